@@ -1,0 +1,76 @@
+// Package command holds what samebits and fingerprint share: flags in, exit code out.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/samebits/samebits/internal/printable"
+)
+
+// ErrFailed ends a command with exit code 1. The command has already printed why.
+// Any other error means that it could not run, which is exit code 2.
+var ErrFailed = errors.New("failed")
+
+// Streams carries results on Out and progress on Err.
+type Streams struct{ Out, Err io.Writer }
+
+// Program describes a command line. Grammar is a kong struct whose Run methods may take a
+// context.Context, which Ctrl-C cancels, and Streams. Embed Version in it.
+type Program[Grammar any] struct{ Name, Description string }
+
+// Version adds the --version flag to a grammar.
+type Version struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+}
+
+// Main runs the program and returns its exit code.
+func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	answered := false // by --help or --version
+	parser := kong.Must(new(Grammar),
+		kong.Name(p.Name), kong.Description(p.Description),
+		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": p.Name + " " + version()},
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(Streams{stdout, stderr}))
+	parsed, err := parser.Parse(args)
+	switch {
+	case answered:
+		return 0
+	case err != nil:
+		err = fmt.Errorf("%w\nRun `%s --help` for usage", err, p.Name)
+	default:
+		err = parsed.Run()
+	}
+
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	case errors.Is(err, ErrFailed):
+		return 1
+	}
+	fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Lines(err.Error()))
+	return 2
+}
+
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		module = info.Main.Version
+	}
+	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
