@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/testmodule"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": main}) }
+
+// TestScripts runs testdata/script. Beyond testscript's own, a script has:
+//
+//	module PATH          make the current folder a user's module
+//	faults               copy the module of faults into the current folder
+//	exits N PROGRAM ...  exec, and require exit code N
+//	replace FILE OLD NEW edit a file, which must hold OLD
+//	[full]               SAMEBITS_FULL is set
+//	$REPO                the root of this module
+func TestScripts(t *testing.T) {
+	// Scripts have a home of their own, but must share the caches to be quick.
+	shared := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOFLAGS"}
+	values, _, err := gotool.Go{}.Run(t.Context(), append([]string{"env"}, shared...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			for i, value := range strings.Split(string(values), "\n")[:len(shared)] {
+				env.Setenv(shared[i], value)
+			}
+			env.Setenv("SAMEBITS_CACHE", filepath.Join(cache, "samebits"))
+			env.Setenv("REPO", testmodule.Root())
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "full" {
+				return false, errors.New("unknown condition")
+			}
+			return testmodule.Full(), nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"module": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(testmodule.Init(ts.MkAbs("."), args[0]))
+			},
+			"faults": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(testmodule.Faults())))
+				ts.Check(testmodule.Init(ts.MkAbs("."), "faults"))
+			},
+			"exits":   exits,
+			"replace": replace,
+		},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not hold %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o666))
+}

@@ -1,0 +1,5 @@
+package cli
+
+type buildCmd struct {
+	Args []string `arg:"" optional:""`
+}

@@ -1,0 +1,30 @@
+// Package cli is the samebits command line. Each command has a file, which turns flags into calls
+// of the engine.
+package cli
+
+import (
+	"io"
+
+	"github.com/samebits/samebits/internal/command"
+)
+
+type grammar struct {
+	command.Version
+
+	Build  buildCmd  `cmd:"" passthrough:"" help:"Run go build so that float code gives the same bits on every target."`
+	Audit  auditCmd  `cmd:"" help:"List the fused instructions and math assembly in a binary."`
+	Replay replayCmd `cmd:"" help:"Record and verify replays."`
+	Diff   diffCmd   `cmd:"" help:"Compare two snapshots, replays or desync reports."`
+	Vet    vetCmd    `cmd:"" help:"Find nondeterministic lines without running anything."`
+}
+
+// Main runs samebits and returns its exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	if isVetToolCall(args) {
+		return runVetTool()
+	}
+	return command.Program[grammar]{
+		Name:        "samebits",
+		Description: "Prove that a simulation gives the same bits on every platform, and find out why when it doesn't.",
+	}.Main(args, stdout, stderr)
+}

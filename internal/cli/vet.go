@@ -1,0 +1,7 @@
+package cli
+
+type vetCmd struct{}
+
+func isVetToolCall([]string) bool { return false }
+
+func runVetTool() int { return 2 }

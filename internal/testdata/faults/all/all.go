@@ -1,0 +1,60 @@
+// Package all gathers every fault, so that one worker serves them all.
+package all
+
+import (
+	"slices"
+
+	"faults/cpucount"
+	"faults/floattoint"
+	"faults/fmafuse"
+	"faults/fmainline"
+	"faults/fpflush"
+	"faults/fpround"
+	"faults/globalid"
+	"faults/globalrand"
+	"faults/intwidth"
+	"faults/localzone"
+	"faults/maporder"
+	"faults/mathexp"
+	"faults/mathsin"
+	"faults/nansign"
+	"faults/oklocale"
+	"faults/okmapsum"
+	"faults/okrounded"
+	"faults/rawbytes"
+	"faults/selectready"
+	"faults/shallowsnap"
+	"faults/sortties"
+	"faults/unsavedcache"
+	"faults/wallclock"
+
+	"github.com/samebits/samebits/sim"
+)
+
+func Scenarios() []sim.Scenario {
+	return slices.Concat(
+		cpucount.Scenarios(),
+		floattoint.Scenarios(),
+		fmafuse.Scenarios(),
+		fmainline.Scenarios(),
+		fpflush.Scenarios(),
+		fpround.Scenarios(),
+		globalid.Scenarios(),
+		globalrand.Scenarios(),
+		intwidth.Scenarios(),
+		localzone.Scenarios(),
+		maporder.Scenarios(),
+		mathexp.Scenarios(),
+		mathsin.Scenarios(),
+		nansign.Scenarios(),
+		oklocale.Scenarios(),
+		okmapsum.Scenarios(),
+		okrounded.Scenarios(),
+		rawbytes.Scenarios(),
+		selectready.Scenarios(),
+		shallowsnap.Scenarios(),
+		sortties.Scenarios(),
+		unsavedcache.Scenarios(),
+		wallclock.Scenarios(),
+	)
+}

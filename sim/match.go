@@ -1,0 +1,75 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Match steps a simulation and hashes every tick. Checks, replays and lockstep sessions all run
+// through it, so their hashes can be compared. A panic in the simulation reaches the caller.
+type Match struct {
+	simulation Simulation
+	tick       int
+	hash       Hash
+	keepStates bool
+	writer     Writer // holds the state that was last hashed
+}
+
+// Start creates the scenario's simulation from its seed and hashes tick 0. It uses only the
+// scenario's New and Seed.
+func Start(s Scenario) (*Match, error) {
+	if s.New == nil {
+		return nil, errors.New("the scenario's New is nil")
+	}
+	m := &Match{simulation: s.New(s.Seed)}
+	if m.simulation == nil {
+		return nil, errors.New("the scenario's New returned nil")
+	}
+	if err := m.link(true); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Resume goes on from a simulation that was restored to a tick, and the match's hash at that tick.
+func Resume(s Simulation, tick int, hash Hash) *Match {
+	return &Match{simulation: s, tick: tick, hash: hash}
+}
+
+// Step advances by one tick and hashes the state. It fails if the state can't be hashed.
+// Once its buffer has grown to the size of the state, it allocates nothing.
+func (m *Match) Step(inputs []Input) error {
+	m.tick++
+	m.simulation.Step(m.tick, inputs)
+	return m.link(m.keepStates)
+}
+
+func (m *Match) link(naming bool) error {
+	if err := m.writer.take(m.simulation, naming); err != nil {
+		m.writer = Writer{}
+		return fmt.Errorf("tick %d: %w", m.tick, err)
+	}
+	m.hash = m.hash.then(hashOf(m.writer.encoded))
+	return nil
+}
+
+// Tick returns the number of the last tick stepped, and 0 before the first.
+func (m *Match) Tick() int { return m.tick }
+
+// Hash covers the state at every tick so far: once two matches differ, their hashes stay different.
+func (m *Match) Hash() Hash { return m.hash }
+
+// Simulation returns the simulation, for drawing or saving it.
+func (m *Match) Simulation() Simulation { return m.simulation }
+
+// KeepStates has later steps record names as they hash, which about doubles the cost of hashing.
+// [Match.State] then returns exactly what was hashed, without asking the simulation again.
+func (m *Match) KeepStates(keep bool) { m.keepStates = keep }
+
+// State returns the state at the current tick.
+func (m *Match) State() (State, error) {
+	if m.writer.naming {
+		return m.writer.state(), nil
+	}
+	return Capture(m.simulation)
+}

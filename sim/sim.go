@@ -1,0 +1,98 @@
+// Package sim is the contract between a simulation and samebits.
+//
+// Implement [Simulation], and export
+//
+//	func Scenarios() []sim.Scenario
+//
+// from a package. The samebits command and package conformance take it from there.
+//
+// A game or a server uses the same types at run time: a [Match] steps a simulation and hashes
+// every tick, and [Diff] says which values two states disagree on.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+)
+
+// Input is what one player does in one tick. Its layout is the simulation's own.
+type Input []byte
+
+// Simulation is the part of a game that every peer must compute alike.
+type Simulation interface {
+	// Step advances by one tick. Ticks count from 1, and inputs are in player order.
+	Step(tick int, inputs []Input)
+	// State names every value that affects play. It must not change the simulation.
+	State(w *Writer)
+}
+
+// Rewinder is a simulation that can go back to an earlier tick, as rollback needs.
+// Load may be given one saved value many times, so it must not keep memory of that value that
+// Step then changes.
+//
+// A simulation that implements [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler] can
+// also be sent to a peer that rejoins. samebits checks whichever of the two it finds.
+type Rewinder interface {
+	Save() any
+	Load(saved any)
+}
+
+// Scenario is a scripted match.
+type Scenario struct {
+	// Name also names golden files: up to 64 ASCII letters, digits, '-', '_' and '.'.
+	Name    string
+	Ticks   int
+	Seed    uint64
+	Players int // 0 means 1
+
+	// New returns the simulation at tick 0.
+	New func(seed uint64) Simulation
+	// Input is optional. Players count from 0.
+	Input func(seed uint64, tick, player int) Input
+
+	// PerFloatClass accepts that results depend on the machine's float class and keeps a golden
+	// for each. Left false, every target must produce the same bits.
+	PerFloatClass bool
+}
+
+const (
+	maxTicks   = 10_000_000
+	maxPlayers = 1024
+)
+
+var (
+	portableName  = regexp.MustCompile(`^\w[\w.-]{0,63}$`)
+	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+)
+
+// Validate reports the first reason why the scenario can't be checked.
+func (s Scenario) Validate() error {
+	var err error
+	switch {
+	case !portableName.MatchString(s.Name):
+		err = errors.New("a name becomes a file name: use 1 to 64 ASCII letters, digits, '_', '-' and '.', and start with none of the last two")
+	case windowsDevice.MatchString(s.Name):
+		err = errors.New("a name becomes a file name, and Windows reserves this one: choose another")
+	case s.Ticks < 1 || s.Ticks > maxTicks:
+		err = fmt.Errorf("it has %d Ticks: set 1 to %d", s.Ticks, maxTicks)
+	case s.Players < 0 || s.Players > maxPlayers:
+		err = fmt.Errorf("it has %d Players: set 1 to %d", s.Players, maxPlayers)
+	case s.New == nil:
+		err = errors.New("its New is nil: set it to a function that returns the simulation at tick 0")
+	default:
+		return nil
+	}
+	return fmt.Errorf("scenario %q: %w", s.Name, err)
+}
+
+// Inputs returns every player's scripted input for a tick. They are nil if there is no script.
+func (s Scenario) Inputs(tick int) []Input {
+	inputs := make([]Input, max(s.Players, 1))
+	if s.Input != nil {
+		for player := range inputs {
+			inputs[player] = s.Input(s.Seed, tick, player)
+		}
+	}
+	return inputs
+}
