@@ -1,0 +1,113 @@
+package floatprobe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Digests of math.Exp from Go's amd64 assembly, which picks its path when the program starts. They
+// tell what the CPU's feature list can't, since GODEBUG can hide FMA from Go. They only word a
+// reason and never decide a verdict.
+const (
+	expFamily     Family = mathPrefix + "Exp"
+	expWithFMA    Digest = 0
+	expWithoutFMA Digest = 1
+)
+
+func (f Fingerprint) lacksFMA() bool {
+	return f.Arch == "amd64" && f.Families[expFamily] == expWithoutFMA
+}
+
+// label names a peer in words that are the same at both ends of a connection.
+func (f Fingerprint) label() string { return fmt.Sprintf("%s/%s (class %s)", f.OS, f.Arch, f.Class()) }
+
+func reasons(a, b Fingerprint, profile Profile, families []Family) []string {
+	if a.label()+a.Go > b.label()+b.Go {
+		a, b = b, a
+	}
+	var out []string
+	say := func(format string, args ...any) { out = append(out, fmt.Sprintf(format, args...)) }
+
+	if len(namesOf(families, FixedPoint)) > 0 {
+		say("package fixed gives different results")
+	}
+	if !profile.dependsOn(Arithmetic) {
+		return out
+	}
+	for _, f := range []Fingerprint{a, b} {
+		if f.modeChanged() {
+			say("the thread of %s %s", f.label(), f.mode())
+		}
+	}
+	if names := namesOf(families, Arithmetic); len(names) > 0 {
+		say("basic arithmetic differs in %s", strings.Join(names, ", "))
+	}
+	if !profile.dependsOn(Fusion) {
+		return slices.Compact(out)
+	}
+
+	switch {
+	case a.Fuses && !b.Fuses:
+		say("%s fuses multiply-add and %s does not", a.label(), b.label())
+	case b.Fuses && !a.Fuses:
+		say("%s fuses multiply-add and %s does not", b.label(), a.label())
+	case a.fusingCompiler() != b.fusingCompiler():
+		say("both fuse multiply-add, but %s and %s each choose where", a.fusingCompiler(), b.fusingCompiler())
+	}
+	if names := namesOf(families, Fusion); len(names) > 0 {
+		say("results differ in %s", strings.Join(names, ", "))
+	}
+	for _, pair := range [][2]Fingerprint{{a, b}, {b, a}} {
+		if pair[0].lacksFMA() && pair[1].Families[expFamily] == expWithFMA {
+			say("the CPU of %s lacks FMA, or GODEBUG turns it off", pair[0].label())
+		}
+	}
+	if names := namesOf(families, Math); len(names) > 0 {
+		say("package math differs in %s", strings.Join(names, ", "))
+	}
+	return slices.Compact(out)
+}
+
+func remedies(a, b Fingerprint, profile Profile) []string {
+	var out []string
+	switch {
+	case !admits(a, b, Fixed):
+		return []string{"build both peers with one release of samebits"}
+	case a.modeChanged() || b.modeChanged():
+		reset := "run the simulation on a locked thread that no driver or C library uses"
+		if profile == Native && (a.Arch != b.Arch || a.fusingCompiler() != b.fusingCompiler()) {
+			reset += ", and build both peers with `samebits build`"
+		}
+		out = append(out, reset)
+	case admits(a, b, IEEE):
+		pin := "build both peers with `samebits build`"
+		if release(a.Go) != release(b.Go) {
+			pin += " and one Go release"
+		}
+		out = append(out, pin, "keep the simulation to the ieee rules and use the ieee profile")
+	}
+	return append(out, "simulate with package fixed and use the fixed profile")
+}
+
+// mode completes a sentence about the thread.
+func (f Fingerprint) mode() string {
+	rounds := "rounds " + strings.ReplaceAll(string(f.Rounding), "-", " ")
+	if f.Rounding == ToNearest {
+		rounds = "rounds to nearest"
+	}
+	if f.FlushToZero {
+		return rounds + " and flushes subnormals to zero"
+	}
+	return rounds + " and keeps subnormals"
+}
+
+func namesOf(families []Family, kind Kind) []string {
+	var names []string
+	for _, f := range families {
+		if f.Kind() == kind {
+			names = append(names, strings.TrimPrefix(string(f), mathPrefix))
+		}
+	}
+	return names
+}
