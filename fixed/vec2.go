@@ -1,0 +1,66 @@
+package fixed
+
+// Vec2 is a point or a direction in the plane. Its methods keep every intermediate value whole, so they round
+// once, and saturate only where the result itself is out of range.
+type Vec2[T Number] struct{ X, Y T }
+
+// Add returns v + w.
+func (v Vec2[T]) Add(w Vec2[T]) Vec2[T] { return Vec2[T]{addSat(v.X, w.X), addSat(v.Y, w.Y)} }
+
+// Sub returns v - w.
+func (v Vec2[T]) Sub(w Vec2[T]) Vec2[T] { return Vec2[T]{subSat(v.X, w.X), subSat(v.Y, w.Y)} }
+
+// Neg returns -v.
+func (v Vec2[T]) Neg() Vec2[T] { return Vec2[T]{}.Sub(v) }
+
+// Scale returns v × s.
+func (v Vec2[T]) Scale(s T) Vec2[T] { return Vec2[T]{mul(v.X, s), mul(v.Y, s)} }
+
+// Lerp returns v + (w-v) × t.
+func (v Vec2[T]) Lerp(w Vec2[T], t T) Vec2[T] { return Vec2[T]{lerp(v.X, w.X, t), lerp(v.Y, w.Y, t)} }
+
+// Perp returns v turned a quarter turn from the X axis toward the Y axis: (-Y, X).
+func (v Vec2[T]) Perp() Vec2[T] { return Vec2[T]{subSat(0, v.Y), v.X} }
+
+// Dot returns the dot product of v and w.
+func (v Vec2[T]) Dot(w Vec2[T]) T { return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y))) }
+
+// Cross returns v.X×w.Y - v.Y×w.X, which is positive if w lies on the side of v that Perp points to.
+func (v Vec2[T]) Cross(w Vec2[T]) T { return determinant(v.X, v.Y, w.X, w.Y) }
+
+// Length returns the length of v. It is 0 only for the zero vector.
+func (v Vec2[T]) Length() T {
+	if isQ16[T]() {
+		return T(Q16(v.X).Hypot(Q16(v.Y)))
+	}
+	return T(Q32(v.X).Hypot(Q32(v.Y)))
+}
+
+// LengthSquared returns the square of the length of v. In Q16 it saturates beyond a length of 181.
+func (v Vec2[T]) LengthSquared() T { return v.Dot(v) }
+
+// Distance returns the distance from v to w.
+func (v Vec2[T]) Distance(w Vec2[T]) T { return root[T](v.squaredGap(w)) }
+
+// DistanceSquared returns the square of the distance from v to w. In Q16 it saturates beyond a distance of 181;
+// [Circle.Contains] compares a distance exactly at any range.
+func (v Vec2[T]) DistanceSquared(w Vec2[T]) T { return narrow[T](v.squaredGap(w)) }
+
+func (v Vec2[T]) squaredGap(w Vec2[T]) wide { return squaredGap(v.X, w.X).add(squaredGap(v.Y, w.Y)) }
+
+// Normalize returns the vector of length 1 in the direction of v, however short or long v is.
+// The zero vector stays zero.
+func (v Vec2[T]) Normalize() Vec2[T] {
+	u := Vec3[T]{v.X, v.Y, 0}.Normalize()
+	return Vec2[T]{u.X, u.Y}
+}
+
+func mul[T Number](x, y T) T {
+	if isQ16[T]() {
+		return T(Q16(x).Mul(Q16(y)))
+	}
+	return T(Q32(x).Mul(Q32(y)))
+}
+
+// determinant returns a×d - b×c.
+func determinant[T Number](a, b, c, d T) T { return narrow[T](product(a, d).sub(product(b, c))) }
