@@ -2,6 +2,7 @@ package floatprobe
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -69,8 +70,13 @@ func subnormals[F float](l *lane[F]) {
 func conversions[F float](l *lane[F]) {
 	for i, word := range l.random {
 		n := word >> (i % 64)
-		l.floats = append(l.floats, F(n), F(int64(word)>>(i%64)), F(int32(n)), F(uint32(n)), F(float32(l.ordinary[i])))
+		if length := bits.Len64(n); length == 47 || length == 48 {
+			// On 386 and arm, Go's runtime misrounds integers of just these lengths to float32.
+			// That would split the class over a conversion that hardly any game makes.
+			n >>= 2
+		}
 		a := l.ordinary[i]
+		l.floats = append(l.floats, F(n), F(int64(n)), F(-int64(n)), F(int32(n)), F(uint32(n)), F(float32(a)))
 		size := max(a, -a)
 		l.words = append(l.words, uint64(int32(a*(1<<20))), uint64(int64(a*(1<<52))),
 			uint64(uint32(size*(1<<22))), uint64(size*(1<<54)))

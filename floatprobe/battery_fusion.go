@@ -2,8 +2,8 @@ package floatprobe
 
 import "slices"
 
-// Each shape is written as a game would write it, over values loaded from memory, and is the only
-// use of its product. Architectures differ in which shapes they fuse.
+// Each shape is written as a game would write it, and architectures differ in which they fuse. The
+// operands roll through variables because amd64 does not fuse a product that reads from memory.
 var fusionBatteries = slices.Concat(
 	bothWidths(Fusion, "fusion#(a*b+c)", productPlus[float32], productPlus[float64]),
 	bothWidths(Fusion, "fusion#(a*b-c)", productMinus[float32], productMinus[float64]),
@@ -17,46 +17,60 @@ var fusionBatteries = slices.Concat(
 )
 
 func productPlus[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 3; in = in[1:] {
-		l.floats = append(l.floats, in[0]*in[1]+in[2])
+	a, b := l.ordinary[0], l.ordinary[1]
+	for _, c := range l.ordinary[2:] {
+		l.floats = append(l.floats, a*b+c)
+		a, b = b, c
 	}
 }
 
 func productMinus[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 3; in = in[1:] {
-		l.floats = append(l.floats, in[0]*in[1]-in[2])
+	a, b := l.ordinary[0], l.ordinary[1]
+	for _, c := range l.ordinary[2:] {
+		l.floats = append(l.floats, a*b-c)
+		a, b = b, c
 	}
 }
 
 func minusProduct[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 3; in = in[1:] {
-		l.floats = append(l.floats, in[2]-in[0]*in[1])
+	a, b := l.ordinary[0], l.ordinary[1]
+	for _, c := range l.ordinary[2:] {
+		l.floats = append(l.floats, c-a*b)
+		a, b = b, c
 	}
 }
 
 func negatedProductMinus[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 3; in = in[1:] {
-		l.floats = append(l.floats, -(in[0]*in[1])-in[2])
+	a, b := l.ordinary[0], l.ordinary[1]
+	for _, c := range l.ordinary[2:] {
+		l.floats = append(l.floats, -(a*b)-c)
+		a, b = b, c
 	}
 }
 
 func dotProduct[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 4; in = in[1:] {
-		l.floats = append(l.floats, in[0]*in[1]+in[2]*in[3])
+	a, b, c := l.ordinary[0], l.ordinary[1], l.ordinary[2]
+	for _, d := range l.ordinary[3:] {
+		l.floats = append(l.floats, a*b+c*d)
+		a, b, c = b, c, d
 	}
 }
 
 func crossProduct[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 4; in = in[1:] {
-		l.floats = append(l.floats, in[0]*in[1]-in[2]*in[3])
+	a, b, c := l.ordinary[0], l.ordinary[1], l.ordinary[2]
+	for _, d := range l.ordinary[3:] {
+		l.floats = append(l.floats, a*b-c*d)
+		a, b, c = b, c, d
 	}
 }
 
 // inlinedProduct fuses only if times is inlined, which tells a debug build from a release build.
 func inlinedProduct[F float](l *lane[F]) {
-	for in := l.ordinary; len(in) >= 3; in = in[1:] {
-		step := times(in[0], in[1])
-		l.floats = append(l.floats, in[2]+step)
+	a, b := l.ordinary[0], l.ordinary[1]
+	for _, c := range l.ordinary[2:] {
+		step := times(a, b)
+		l.floats = append(l.floats, c+step)
+		a, b = b, c
 	}
 }
 
@@ -64,10 +78,12 @@ func times[F float](a, b F) F { return a * b }
 
 func complexProduct(r *rig) {
 	l := &r.double
-	for in := l.ordinary; len(in) >= 4; in = in[1:] {
-		x, y := complex(in[0], in[1]), complex(in[2], in[3])
+	a, b, c := l.ordinary[0], l.ordinary[1], l.ordinary[2]
+	for _, d := range l.ordinary[3:] {
+		x, y := complex(a, b), complex(c, d)
 		product, quotient := x*y, x/y
 		l.floats = append(l.floats, real(product), imag(product), real(quotient), imag(quotient))
+		a, b, c = b, c, d
 	}
 }
 

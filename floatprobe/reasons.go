@@ -11,8 +11,8 @@ import (
 // reason and never decide a verdict.
 const (
 	expFamily     Family = mathPrefix + "Exp"
-	expWithFMA    Digest = 0
-	expWithoutFMA Digest = 1
+	expWithFMA    Digest = 0xe0faa402
+	expWithoutFMA Digest = 0x4ed9b6a2
 )
 
 func (f Fingerprint) lacksFMA() bool {
