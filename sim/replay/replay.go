@@ -1,0 +1,72 @@
+// Package replay stores matches and states, and checks them later on any machine.
+//
+// A replay holds a match's seed and inputs, with its hashes at an interval. Record one with a
+// [Writer] beside the game's [sim.Match]; package lockstep does so by itself. [Verify] simulates it
+// again, as a server does to check a client's claim, and [Scenario] turns it into a scenario that
+// can have a golden.
+//
+// A [Snapshot] is the state at one tick, as JSON with exact bits.
+package replay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/sim"
+)
+
+const (
+	maxTicks   = 10_000_000
+	maxPlayers = 1024
+	maxInput   = 4096
+	maxText    = 256
+
+	defaultHashEvery = 100
+)
+
+// Errors for a file that is not a whole, sound replay. Test for them with [errors.Is].
+var (
+	// ErrNotReplay means that the file does not begin as a replay does.
+	ErrNotReplay = errors.New("not a samebits replay")
+	// ErrCut means that the recording stops before its end mark, as after a crash.
+	// The ticks that were read before it are sound.
+	ErrCut = errors.New("the replay is cut off")
+	// ErrDamaged means that bytes have changed since they were written, or are past a limit.
+	ErrDamaged = errors.New("the replay is damaged")
+)
+
+// Header says which match a replay holds, and who recorded it.
+type Header struct {
+	Scenario string // the name of the scenario whose New creates the simulation
+	Seed     uint64
+	Players  int      // 0 means 1
+	Start    sim.Hash // the match's hash at tick 0
+
+	// HashEvery is the number of ticks from one stored hash to the next, and so how closely
+	// [Verify] can place a divergence. 0 means 100. The last tick before a flush has a hash too.
+	HashEvery int
+
+	// Build and Fingerprint are optional. They are for the reader and decide nothing.
+	Build       string
+	Fingerprint floatprobe.Fingerprint
+}
+
+func (h Header) validate() error {
+	switch {
+	case h.Players < 1 || h.Players > maxPlayers:
+		return fmt.Errorf("a replay has 1 to %d players, not %d", maxPlayers, h.Players)
+	case h.HashEvery < 1 || h.HashEvery > maxTicks:
+		return fmt.Errorf("a replay has a hash every 1 to %d ticks, not every %d", maxTicks, h.HashEvery)
+	case len(h.Scenario) > maxText || len(h.Build) > maxText:
+		return fmt.Errorf("a replay's scenario name and build take at most %d bytes each", maxText)
+	}
+	return nil
+}
+
+// Tick is one step of a recorded match.
+type Tick struct {
+	Number int
+	Inputs []sim.Input // in player order; nil and empty inputs stay distinct
+	Hash   *sim.Hash   // the match's hash after the step, or nil if none was stored
+}
