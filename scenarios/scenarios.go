@@ -1,0 +1,17 @@
+// Package scenarios holds the canonical simulations that samebits checks itself on. They use only
+// the public API, so read them as examples for your own.
+//
+// A name that ends in -q32, -float64, -float32 or -ieee says which arithmetic the scenario uses.
+// The others use integers and fixed point. Only -float64 and -float32 depend on the float class.
+package scenarios
+
+import "github.com/samebits/samebits/sim"
+
+// Scenarios returns every canonical scenario.
+func Scenarios() []sim.Scenario {
+	return []sim.Scenario{
+		{Name: "pile-q32", Ticks: 600, Seed: 1, Players: 2, New: newFixedPile, Input: stickInput},
+		{Name: "pile-float64", Ticks: 600, Seed: 1, Players: 2, New: newFloatPile[float64], Input: stickInput, PerFloatClass: true},
+		{Name: "pile-float32", Ticks: 600, Seed: 1, Players: 2, New: newFloatPile[float32], Input: stickInput, PerFloatClass: true},
+	}
+}
