@@ -24,6 +24,12 @@ func (a uint128) add(b uint128) uint128 {
 	return uint128{hi, lo}
 }
 
+func (a uint128) sub(b uint128) uint128 {
+	lo, borrow := bits.Sub64(a.lo, b.lo, 0)
+	hi, _ := bits.Sub64(a.hi, b.hi, borrow)
+	return uint128{hi, lo}
+}
+
 func (a uint128) less(b uint128) bool { return a.hi < b.hi || a.hi == b.hi && a.lo < b.lo }
 
 // wide is a signed 192-bit integer. It holds a sum of products of raw values exactly.
