@@ -59,7 +59,7 @@ func aboveOneInputs(r *rig) []float64 { return r.aboveOne }
 func unary(name Family, inputs domain, f func(float64) float64) battery {
 	return battery{mathPrefix + name, Math, func(r *rig) {
 		l := &r.double
-		for _, in := range [][]float64{inputs(r), l.wide, l.edges} {
+		for _, in := range [][]float64{inputs(r), r.hard, l.wide, l.edges} {
 			for _, x := range in {
 				l.floats = append(l.floats, f(x))
 			}
@@ -77,6 +77,9 @@ func binaryFunc(name Family, first domain, f func(x, y float64) float64) battery
 		l := &r.double
 		for i, x := range first(r) {
 			l.floats = append(l.floats, f(x, l.ordinary[samples-1-i]))
+		}
+		for _, x := range r.hard {
+			l.floats = append(l.floats, f(x, x))
 		}
 		for i, x := range l.wide {
 			l.floats = append(l.floats, f(x, l.wide[wideSamples-1-i]))
@@ -108,7 +111,7 @@ func powersOfTen(r *rig) {
 
 func sinesAndCosines(r *rig) {
 	l := &r.double
-	for _, in := range [][]float64{l.ordinary, l.wide, l.edges} {
+	for _, in := range [][]float64{l.ordinary, r.hard, l.wide, l.edges} {
 		for _, x := range in {
 			sin, cos := math.Sincos(x)
 			l.floats = append(l.floats, sin, cos)

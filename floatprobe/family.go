@@ -49,7 +49,7 @@ type battery struct {
 }
 
 // batteries is in the order of the binary form. Any change to it, or to an input, needs a new Version.
-var batteries = slices.Concat(arithmeticBatteries, fusionBatteries, mathBatteries, unspecifiedBatteries)
+var batteries = slices.Concat(arithmeticBatteries, fusionBatteries, mathBatteries, unspecifiedBatteries, fixedBatteries)
 
 // bothWidths makes a float32 and a float64 family, putting the width in place of the # in name.
 func bothWidths(kind Kind, name string, single func(*lane[float32]), double func(*lane[float64])) []battery {

@@ -6,19 +6,6 @@ import (
 	"strings"
 )
 
-// Digests of math.Exp from Go's amd64 assembly, which picks its path when the program starts. They
-// tell what the CPU's feature list can't, since GODEBUG can hide FMA from Go. They only word a
-// reason and never decide a verdict.
-const (
-	expFamily     Family = mathPrefix + "Exp"
-	expWithFMA    Digest = 0xe0faa402
-	expWithoutFMA Digest = 0x4ed9b6a2
-)
-
-func (f Fingerprint) lacksFMA() bool {
-	return f.Arch == "amd64" && f.Families[expFamily] == expWithoutFMA
-}
-
 // label names a peer in words that are the same at both ends of a connection.
 func (f Fingerprint) label() string { return fmt.Sprintf("%s/%s (class %s)", f.OS, f.Arch, f.Class()) }
 
@@ -59,7 +46,7 @@ func reasons(a, b Fingerprint, profile Profile, families []Family) []string {
 		say("results differ in %s", strings.Join(names, ", "))
 	}
 	for _, pair := range [][2]Fingerprint{{a, b}, {b, a}} {
-		if pair[0].lacksFMA() && pair[1].Families[expFamily] == expWithFMA {
+		if pair[0].Families[expFamily] == expWithoutFMA && pair[1].Families[expFamily] == expWithFMA {
 			say("the CPU of %s lacks FMA, or GODEBUG turns it off", pair[0].label())
 		}
 	}
@@ -88,18 +75,6 @@ func remedies(a, b Fingerprint, profile Profile) []string {
 		out = append(out, pin, "keep the simulation to the ieee rules and use the ieee profile")
 	}
 	return append(out, "simulate with package fixed and use the fixed profile")
-}
-
-// mode completes a sentence about the thread.
-func (f Fingerprint) mode() string {
-	rounds := "rounds " + strings.ReplaceAll(string(f.Rounding), "-", " ")
-	if f.Rounding == ToNearest {
-		rounds = "rounds to nearest"
-	}
-	if f.FlushToZero {
-		return rounds + " and flushes subnormals to zero"
-	}
-	return rounds + " and keeps subnormals"
 }
 
 func namesOf(families []Family, kind Kind) []string {

@@ -35,6 +35,8 @@ type rig struct {
 	unit     []float64 // |x| < 1
 	positive []float64
 	aboveOne []float64
+
+	hard []float64 // hardCases
 }
 
 // layout is a binary interchange format of IEEE 754.
@@ -53,7 +55,12 @@ func newRig() *rig {
 	for i := range random {
 		random[i] = mix(uint64(i+1) * golden)
 	}
+	hard := make([]float64, len(hardCases))
+	for i, b := range hardCases {
+		hard[i] = math.Float64frombits(b)
+	}
 	return &rig{
+		hard:     hard,
 		single:   binary32.lane(random),
 		double:   binary64.lane(random),
 		unit:     binary64.pool(random, -8, 8, true),
