@@ -1,5 +1,30 @@
 package cli
 
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/pin"
+)
+
 type buildCmd struct {
-	Args []string `arg:"" optional:""`
+	Args []string `arg:"" optional:"" help:"Flags and packages, as for go build."`
+}
+
+const buildHelp = `Usage: samebits build [go build arguments]
+
+Run go build with fused multiply-add and the assembly of package math turned off,
+and verify that both took effect. Your own -gcflags, -overlay and GOFLAGS are kept.
+Set GOOS and GOARCH to cross-compile. For the arguments, see "go help build".
+`
+
+func (c *buildCmd) Run(ctx context.Context, streams command.Streams) error {
+	if len(c.Args) > 0 && slices.Contains([]string{"-h", "-help", "--help"}, c.Args[0]) {
+		fmt.Fprint(streams.Out, buildHelp)
+		return nil
+	}
+	return pin.Stream(ctx, gotool.Go{}, pin.Switches{NoFusion: true, PureMath: true}, streams.Out, streams.Err, c.Args...)
 }

@@ -115,6 +115,17 @@ func (c *call) values(name string) []string {
 	return values
 }
 
+// only returns the flags with the given names, for another go command.
+func (c *call) only(names ...string) []string {
+	var words []string
+	for _, f := range c.flags {
+		if slices.Contains(names, f.name) {
+			words = append(words, "-"+f.name+"="+f.value)
+		}
+	}
+	return words
+}
+
 // value returns the value that a flag ends up with.
 func (c *call) value(name string) string {
 	if values := c.values(name); len(values) > 0 {

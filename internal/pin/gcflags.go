@@ -3,10 +3,9 @@ package pin
 import (
 	"slices"
 	"strings"
-)
 
-// noFusion answers "no" at every place where the compiler asks whether to fuse, and quietly.
-const noFusion = "-d=fmahash=qn"
+	"github.com/samebits/samebits/internal/audit"
+)
 
 // A rule is one -gcflags value. Without a pattern it is for the packages on the command line.
 type rule struct{ pattern, flags string }
@@ -43,12 +42,12 @@ func (r rule) covers(pattern string) bool {
 func (s Switches) mergeGCFlags(own []string) []string {
 	var rules []rule
 	if s.NoFusion {
-		rules = append(rules, rule{"all", noFusion})
+		rules = append(rules, rule{"all", audit.NoFusion})
 	}
 	for _, value := range own {
 		r := parseRule(value)
 		if s.NoFusion {
-			r = r.with(noFusion)
+			r = r.with(audit.NoFusion)
 		}
 		rules = append(rules, r)
 	}
@@ -63,9 +62,17 @@ func (s Switches) mergeGCFlags(own []string) []string {
 		merged.pattern = added.pattern
 		rules = append(rules, merged.with(added.flags))
 	}
+	if s.fusionAllOff() && len(rules) > 1 {
+		rules = append(rules, parseRule(audit.EveryRule))
+	}
 	flags := make([]string, len(rules))
 	for i, r := range rules {
 		flags[i] = r.String()
 	}
 	return flags
+}
+
+// fusionAllOff reports whether fusion is off, and no experiment turns some of it on again.
+func (s Switches) fusionAllOff() bool {
+	return s.NoFusion && !slices.ContainsFunc(s.GCFlags, func(value string) bool { return strings.Contains(value, "fmahash") })
 }

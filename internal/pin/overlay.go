@@ -14,6 +14,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"github.com/samebits/samebits/internal/audit"
 	"github.com/samebits/samebits/internal/cachedir"
 	"github.com/samebits/samebits/internal/textfile"
 )
@@ -63,11 +64,6 @@ func (o overlay) save() (string, error) {
 
 var haveArch = regexp.MustCompile(`\bhaveArch(\w+)\s*=\s*true\b`)
 
-// exact reports whether a function of math has one right answer, which its assembly gives too.
-func exact(function string) bool {
-	return function == "Floor" || function == "Ceil" || function == "Trunc"
-}
-
 // turnOffAssembly replaces each file of package math that sends a function to assembly with a copy
 // that does not. Where the overlay already replaces such a file, the copy is made from that.
 func (o overlay) turnOffAssembly(mathDir string) error {
@@ -89,7 +85,7 @@ func (o overlay) turnOffAssembly(mathDir string) error {
 			return err
 		}
 		pure := haveArch.ReplaceAllFunc(source, func(constant []byte) []byte {
-			if exact(string(haveArch.FindSubmatch(constant)[1])) {
+			if audit.Exact(string(haveArch.FindSubmatch(constant)[1])) {
 				return constant
 			}
 			return append(bytes.Clone(bytes.TrimSuffix(constant, []byte("true"))), "false"...)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -35,6 +36,18 @@ func Build(ctx context.Context, g gotool.Go, s Switches, args ...string) (diagno
 		return err
 	})
 	return diagnostics, err
+}
+
+// Stream is Build for a person: the go command prints to the writers as it goes.
+func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writer, args ...string) error {
+	return s.apply(ctx, g, args, func(g gotool.Go, args []string) error {
+		cmd := g.Command(ctx, args...)
+		cmd.Stdout, cmd.Stderr = stdout, stderr
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("go build: %w", err)
+		}
+		return nil
+	})
 }
 
 // apply calls build with the go command and the arguments that carry the switches.
@@ -79,7 +92,11 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 			return err
 		}
 	}
-	return build(call.Go, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
+	err = build(call.Go, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
+	if err != nil || !pinning {
+		return err
+	}
+	return s.verifyOutputs(ctx, call, files, overlayFlag)
 }
 
 // errUnpinned is wrapped by every failure to verify.

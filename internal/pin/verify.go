@@ -9,19 +9,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samebits/samebits/internal/audit"
 )
 
 // verifyToolchain compiles package math as the build will, and reads the compiler's listing. Math is
 // full of products that beg to be fused, and a listing reads alike for every architecture.
 func (s Switches) verifyToolchain(ctx context.Context, c *call, overlayFlag []string) error {
 	listed := Switches{NoFusion: s.NoFusion, GCFlags: []string{"math=-S"}}
-	args := []string{"build", "-json=false", "-n=false", "-o=" + os.DevNull}
-	for _, f := range c.flags {
-		if slices.Contains([]string{"mod", "modfile", "tags", "toolexec", "trimpath"}, f.name) {
-			args = append(args, "-"+f.name+"="+f.value)
-		}
-	}
-	args = slices.Concat(args, listed.mergeGCFlags(c.values("gcflags")), overlayFlag, []string{"math"})
+	args := slices.Concat([]string{"build", "-json=false", "-n=false", "-o=" + os.DevNull},
+		c.only("mod", "modfile", "tags", "toolexec", "trimpath"), listed.mergeGCFlags(c.values("gcflags")), overlayFlag, []string{"math"})
 	_, listing, err := c.Run(ctx, args...)
 	if err != nil {
 		return fmt.Errorf("%w: %w", errUnpinned, err)
@@ -91,7 +88,7 @@ func (s Switches) checkListing(listing string, assembly map[string]bool) error {
 		sawProduct = sawProduct || strings.Contains(strings.ToUpper(instruction), "MUL")
 		if callee, _, ok := strings.Cut(operands, "(SB)"); ok && strings.HasPrefix(callee, "math.") {
 			sawCall = true
-			if s.PureMath && assembly[callee] && !exact(strings.TrimPrefix(callee, "math.arch")) {
+			if s.PureMath && assembly[callee] && !audit.Exact(strings.TrimPrefix(callee, "math.arch")) {
 				return fmt.Errorf("%s still calls the assembly function %s", function, callee)
 			}
 		}
