@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Match steps a simulation and hashes every tick. Checks, replays and lockstep sessions all run
@@ -12,7 +13,9 @@ type Match struct {
 	tick       int
 	hash       Hash
 	keepStates bool
-	writer     Writer // holds the state that was last hashed
+	kept       bool  // state has the current tick's items
+	state      State // shares the writer's memory
+	writer     Writer
 }
 
 // Start creates the scenario's simulation from its seed and hashes tick 0. It uses only the
@@ -45,11 +48,12 @@ func (m *Match) Step(inputs []Input) error {
 }
 
 func (m *Match) link(naming bool) error {
-	if err := m.writer.take(m.simulation, naming); err != nil {
-		m.writer = Writer{}
+	state, err := m.writer.take(m.simulation, naming)
+	if m.kept = naming && err == nil; err != nil {
 		return fmt.Errorf("tick %d: %w", m.tick, err)
 	}
-	m.hash = m.hash.then(hashOf(m.writer.encoded))
+	m.hash = m.hash.then(state.hash)
+	m.state = state
 	return nil
 }
 
@@ -62,14 +66,14 @@ func (m *Match) Hash() Hash { return m.hash }
 // Simulation returns the simulation, for drawing or saving it.
 func (m *Match) Simulation() Simulation { return m.simulation }
 
-// KeepStates has later steps record names as they hash, which about doubles the cost of hashing.
+// KeepStates has later steps record names as they hash, which costs several times as much.
 // [Match.State] then returns exactly what was hashed, without asking the simulation again.
 func (m *Match) KeepStates(keep bool) { m.keepStates = keep }
 
 // State returns the state at the current tick.
 func (m *Match) State() (State, error) {
-	if m.writer.naming {
-		return m.writer.state(), nil
+	if m.kept {
+		return State{slices.Clone(m.state.items), m.state.hash}, nil
 	}
 	return Capture(m.simulation)
 }

@@ -11,7 +11,9 @@ import (
 
 // A shape is what the walk needs to know of a type, worked out once.
 type shape struct {
+	typ     reflect.Type
 	kind    reflect.Kind
+	size    uintptr
 	tag     tag    // of a type that is written as one value
 	refusal string // why the type can't be written
 	key     *shape
@@ -20,9 +22,9 @@ type shape struct {
 }
 
 type fieldShape struct {
-	name  string
-	index int
-	shape *shape
+	name   string
+	offset uintptr
+	shape  *shape
 }
 
 var shapes sync.Map // from reflect.Type to a finished *shape
@@ -45,7 +47,7 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 	if s := started[t]; s != nil {
 		return s
 	}
-	s := &shape{kind: t.Kind(), tag: kindTags[t.Kind()]}
+	s := &shape{typ: t, kind: t.Kind(), size: t.Size(), tag: kindTags[t.Kind()]}
 	started[t] = s
 	switch t {
 	case reflect.TypeFor[fixed.Q16]():
@@ -61,6 +63,12 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 		s.refusal = fmt.Sprintf("a %s has no value to hash", s.kind)
 	case reflect.Uintptr, reflect.UnsafePointer:
 		s.refusal = "an address differs from run to run"
+	case reflect.Complex64, reflect.Complex128:
+		part := newShape(reflect.TypeFor[float64](), started)
+		if s.kind == reflect.Complex64 {
+			part = newShape(reflect.TypeFor[float32](), started)
+		}
+		s.kind, s.fields = reflect.Struct, []fieldShape{{"real", 0, part}, {"imag", part.size, part}}
 	case reflect.Map:
 		s.key, s.elem = newShape(t.Key(), started), newShape(t.Elem(), started)
 	case reflect.Pointer, reflect.Array, reflect.Slice:
@@ -69,9 +77,9 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 			s.tag = tagBytes
 		}
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if f := t.Field(i); f.Name != "_" && f.Tag.Get("samebits") != "-" {
-				s.fields = append(s.fields, fieldShape{f.Name, i, newShape(f.Type, started)})
+		for f := range t.Fields() {
+			if f.Name != "_" && f.Tag.Get("samebits") != "-" {
+				s.fields = append(s.fields, fieldShape{f.Name, f.Offset, newShape(f.Type, started)})
 			}
 		}
 	}

@@ -28,8 +28,7 @@ type Simulation interface {
 }
 
 // Rewinder is a simulation that can go back to an earlier tick, as rollback needs.
-// Load may be given one saved value many times, so it must not keep memory of that value that
-// Step then changes.
+// What Save returns must share no memory that Step changes.
 //
 // A simulation that implements [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler] can
 // also be sent to a peer that rejoins. samebits checks whichever of the two it finds.

@@ -3,56 +3,67 @@ package sim
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"iter"
-	"slices"
 	"strconv"
+	"unsafe"
 )
 
-var errStrayEnd = errors.New("State calls End with no scope open") //nolint:staticcheck // State is a method's name
-
-// State is what a simulation wrote at one tick. It is immutable, and cheap until its fields are asked for.
+// State is what a simulation wrote at one tick. It is immutable, and cheap until its fields are
+// asked for.
 type State struct {
-	encoded []byte
-	names   []string
+	items []item
+	hash  Hash
 }
 
 // Capture calls the simulation's State method and keeps what it writes.
-func Capture(s Simulation) (State, error) {
-	var w Writer
-	if err := w.take(s, true); err != nil {
-		return State{}, err
-	}
-	return State{w.encoded, w.names}, nil
-}
+func Capture(s Simulation) (State, error) { return new(Writer).take(s, true) }
 
-// take fills the writer with a simulation's state, reusing its buffers.
-func (w *Writer) take(s Simulation, naming bool) error {
-	*w = Writer{encoded: w.encoded[:0], names: w.names[:0], naming: naming}
+// take hashes a simulation's state, reusing the writer's memory. Only with naming does the result
+// hold items, and they last until the next call.
+func (w *Writer) take(s Simulation, naming bool) (State, error) {
+	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming}
+	if naming {
+		w.words = w.words[:0]
+	}
 	s.State(w)
-	if w.err != nil && !naming {
-		// Only names can say where.
-		if _, err := Capture(s); err != nil {
-			return err
+	if w.err != nil {
+		if !naming {
+			// Only names can say where.
+			if _, err := Capture(s); err != nil {
+				return State{}, err
+			}
+		}
+		return State{}, w.err
+	}
+
+	depth := 0
+	for _, it := range w.items {
+		w.words = append(w.words, word{})
+		binary.LittleEndian.PutUint64(w.words[len(w.words)-1][:], it.bits)
+		if it.tag.opensScope() {
+			depth++
+		} else if it.tag == tagEnd {
+			depth--
 		}
 	}
-	if w.err == nil && w.depth > 0 {
-		return fmt.Errorf("State leaves %d scopes open: call End for each Begin and BeginIndex", w.depth) //nolint:staticcheck // State is a method's name
+	encoded := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w.words))), w.count*len(word{}))
+	switch {
+	case !naming:
+		return State{hash: hashOf(encoded)}, nil
+	case depth != 0:
+		return State{}, errors.New("the State method must call End once for each Begin and BeginIndex")
 	}
-	return w.err
+	return State{w.items, hashOf(encoded)}, nil
 }
 
-func (w *Writer) state() State { return State{slices.Clone(w.encoded), slices.Clone(w.names)} }
-
 // Hash returns the hash of this state alone, where [Match.Hash] covers all ticks so far.
-func (s State) Hash() Hash { return hashOf(s.encoded) }
+func (s State) Hash() Hash { return s.hash }
 
 // Values yields the values in the order written. It is far cheaper than [State.Fields].
 func (s State) Values() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for rest := s.encoded; len(rest) > 0; {
-			var item Value
-			if item, rest = decodeItem(rest); item.tag < tagBegin && !yield(item) {
+		for i, it := range s.items {
+			if it.tag.isValue() && !yield(s.valueAt(i)) {
 				return
 			}
 		}
@@ -62,52 +73,46 @@ func (s State) Values() iter.Seq[Value] {
 // Fields returns the values with their paths, in the order written.
 func (s State) Fields() []Field {
 	var (
-		fields = make([]Field, 0, len(s.names))
-		names  = s.names
+		fields = make([]Field, 0, len(s.items))
 		path   []byte
 		outer  []int // the path's length outside each open scope
 	)
-	for rest := s.encoded; len(rest) > 0; {
-		var item Value
-		item, rest = decodeItem(rest)
-		if item.tag == tagEnd {
-			path, outer = path[:outer[len(outer)-1]], outer[:len(outer)-1]
-			continue
-		}
+	for i, it := range s.items {
 		before := len(path)
-		switch item.tag {
-		case tagIndex:
-			path = append(strconv.AppendInt(append(path, '['), int64(item.bits), 10), ']')
-		case tagKey:
-			path, names = fmt.Appendf(path, "[%s]", names[0]), names[1:]
+		switch last := len(outer) - 1; {
+		case it.tag == tagEnd && last >= 0:
+			path, outer = path[:outer[last]], outer[:last]
+		case it.tag == tagIndex:
+			path = append(strconv.AppendInt(append(path, '['), int64(it.bits^indexMark), 10), ']')
+		case it.tag == tagKey:
+			path = append(append(append(path, '['), it.name...), ']')
+		case len(path) > 0 && it.name != "":
+			path = append(append(path, '.'), it.name...)
 		default:
-			if len(path) > 0 && names[0] != "" {
-				path = append(path, '.')
-			}
-			path, names = append(path, names[0]...), names[1:]
+			path = append(path, it.name...)
 		}
-		if item.tag >= tagBegin {
+		if it.tag.opensScope() {
 			outer = append(outer, before)
-			continue
+		} else if it.tag.isValue() {
+			fields = append(fields, Field{string(path), s.valueAt(i)})
+			path = path[:before]
 		}
-		fields = append(fields, Field{string(path), item})
-		path = path[:before]
 	}
 	return fields
 }
 
-// decodeItem trusts its input, which only a Writer makes.
-func decodeItem(encoded []byte) (item Value, rest []byte) {
-	item.tag, rest = tag(encoded[0]), encoded[1:]
-	switch t := item.tag; {
-	case t.isNarrow():
-		item.bits = uint64(binary.LittleEndian.Uint32(rest)) & (1<<t.width() - 1)
-		rest = rest[4:]
-	case t.isWide(), t == tagIndex:
-		item.bits, rest = binary.LittleEndian.Uint64(rest), rest[8:]
-	case t == tagString, t == tagBytes, t == tagKey:
-		end := 8 + binary.LittleEndian.Uint64(rest)
-		item.data, rest = string(rest[8:end]), rest[end:]
+func (s State) valueAt(i int) Value {
+	switch it := s.items[i]; it.tag {
+	case tagNil:
+		return Value{tag: tagNil}
+	case tagString, tagBytes:
+		data := make([]byte, 0, it.bits+8)
+		for uint64(len(data)) < it.bits {
+			i++
+			data = binary.LittleEndian.AppendUint64(data, s.items[i].bits)
+		}
+		return Value{tag: it.tag, data: string(data[:it.bits])}
+	default:
+		return Value{tag: it.tag, bits: it.bits & (1<<it.tag.width() - 1)}
 	}
-	return item, rest
 }

@@ -1,0 +1,57 @@
+package sim
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+type entry struct {
+	key   []item
+	parts []Value // of the key
+	value reflect.Value
+}
+
+func compareEntries(a, b entry) int {
+	return cmp.Or(
+		slices.CompareFunc(a.parts, b.parts, compareValues),
+		slices.CompareFunc(a.key, b.key, func(x, y item) int { return cmp.Compare(x.bits, y.bits) }))
+}
+
+// entries writes a map in the order of its keys' values.
+func (w *walker) entries(name string, m reflect.Value) {
+	entries := make([]entry, 0, m.Len())
+	keys := walker{Writer: &Writer{naming: true}, inKey: true}
+	for key, value := range m.Seq2() {
+		start := len(keys.items)
+		keys.copyOf("", key)
+		if keys.err != nil || !key.Equal(key) {
+			w.refuse(name, "its keys have no order that every run shares: key it by ids, not by pointers or NaN")
+			return
+		}
+		items := keys.items[start:]
+		entries = append(entries, entry{items, slices.Collect(State{items: items}.Values()), value})
+	}
+	slices.SortFunc(entries, compareEntries)
+
+	w.Begin(name)
+	for i := 0; i < len(entries) && w.err == nil; i++ {
+		e := entries[i]
+		if i > 0 && compareEntries(e, entries[i-1]) == 0 {
+			w.refuse("", "two of its keys differ only in fields that are left out")
+			return
+		}
+		var label []string
+		for j := 0; w.naming && j < len(e.parts); j++ {
+			label = append(label, e.parts[j].String())
+		}
+		w.put(strings.Join(label, ","), tagKey, keyMark)
+		for _, it := range e.key {
+			w.put("", tagRun, it.bits)
+		}
+		w.copyOf("", e.value)
+		w.End()
+	}
+	w.End()
+}
