@@ -30,8 +30,9 @@ func (y Q32) Atan2(x Q32) Q32 { //nolint:revive // The receiver is the y of atan
 	if a|b == 0 {
 		return 0
 	}
+	_, steep := bits.Sub64(b, a, 0)
 	slope, _ := bits.Div64(min(a, b)>>24, min(a, b)<<40, max(a, b))
-	angle := unfoldOctant(atanCurve.at(slope-slope>>40), int64(b-a), int64(x))
+	angle := unfoldOctant(atanCurve.at(slope-slope>>40), -int64(steep), int64(x))
 	return Q32(withSign(roundQ32(angle), int64(y)))
 }
 
