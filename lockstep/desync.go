@@ -1,0 +1,112 @@
+package lockstep
+
+import (
+	"fmt"
+
+	"github.com/samebits/samebits/sim"
+)
+
+// DesyncError ends a session whose peers have computed different states.
+type DesyncError struct {
+	// Tick is the first at which hashes were compared and differed, and Agreed the last at which they
+	// were equal, or -1. The states parted after Agreed, and no later than Tick.
+	Tick   int `json:"tick"`
+	Agreed int `json:"agreed"`
+	// Hashes holds the hash at Tick of each player who sent it.
+	Hashes map[int]sim.Hash `json:"hashes"`
+	// Odd lists the players outside a majority that agrees. Without such a majority it is empty.
+	Odd []int `json:"odd,omitempty"`
+}
+
+// Error names the ticks, and the odd one out.
+func (e *DesyncError) Error() string {
+	text := fmt.Sprintf("desync: the peers' states differ at tick %d", e.Tick)
+	if e.Agreed >= 0 {
+		text += fmt.Sprintf(", and last agreed at tick %d", e.Agreed)
+	}
+	var odd set
+	for _, player := range e.Odd {
+		odd |= 1 << uint(player)
+	}
+	switch odd.size() {
+	case 0:
+		return text
+	case 1:
+		return fmt.Sprintf("%s; %v is the odd one out", text, odd)
+	}
+	return fmt.Sprintf("%s; %v are the odd ones out", text, odd)
+}
+
+func (s *Session) publishHash() {
+	s.me.addHash(s.match.Hash())
+	s.announce()
+	s.compareHashes()
+}
+
+func (p *player) addHash(hash sim.Hash) {
+	p.hashes[p.hashesHeld%window] = hash
+	p.hashesHeld++
+}
+
+// compareHashes settles checkpoints in order. A disputed one stops the match at once, but ends the session
+// only when every peer's hash is in, so that all name the same odd one out.
+func (s *Session) compareHashes() {
+	for !s.ended && s.agreed < s.me.hashesHeld {
+		for i := range s.players {
+			if p := &s.players[i]; p.hashesHeld > s.agreed && p.hashes[s.agreed%window] != s.me.hashes[s.agreed%window] {
+				s.disputed = true
+			}
+		}
+		if s.hashesAwaited() != 0 {
+			return
+		}
+		if !s.disputed {
+			s.agreed++
+		}
+		if s.disputed || s.agreedTick() == s.config.Scenario.Ticks {
+			s.end(nil)
+		}
+	}
+}
+
+func (s *Session) hashesAwaited() set {
+	asked := s.peers()
+	if !s.disputed && s.config.checkpoint(s.agreed) == s.config.Scenario.Ticks {
+		// To finish without a player is to drop that player, which takes the agreement.
+		asked = s.roster.members &^ only(s.config.Player)
+	}
+	var awaited set
+	for peer := range asked.all() {
+		if s.players[peer].hashesHeld <= s.agreed {
+			awaited |= only(peer)
+		}
+	}
+	return awaited
+}
+
+func (s *Session) agreedTick() int {
+	if s.agreed == 0 {
+		return -1
+	}
+	return s.config.checkpoint(s.agreed - 1)
+}
+
+func (s *Session) desync() *DesyncError {
+	e := &DesyncError{Tick: s.config.checkpoint(s.agreed), Agreed: s.agreedTick(), Hashes: map[int]sim.Hash{}}
+	var voters set
+	camps := map[sim.Hash]set{}
+	for i := range s.players {
+		if p := &s.players[i]; p.hashesHeld > s.agreed {
+			hash := p.hashes[s.agreed%window]
+			e.Hashes[i], camps[hash], voters = hash, camps[hash]|only(i), voters|only(i)
+		}
+	}
+	for _, camp := range camps {
+		if 2*camp.size() > voters.size() {
+			for i := range (voters &^ camp).all() {
+				e.Odd = append(e.Odd, i)
+			}
+		}
+	}
+	return e
+}

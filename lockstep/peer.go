@@ -1,0 +1,163 @@
+package lockstep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+)
+
+// Peer plays a [Session] over network connections, by the real clock, and leaves its evidence on disk.
+// It is not safe for concurrent use, and the simulation runs only on the goroutine that calls it.
+type Peer struct {
+	session *Session
+	wires   []*wire // by player; nil for the local one
+	inbox   chan arrival
+	closed  chan struct{}
+	hello   []byte
+
+	evidence   evidence
+	reportPath string
+	fileErr    error
+}
+
+// Connect runs the handshake with every peer and starts the match. conns has a connection for each player,
+// in order, and nil for the local one. Each is a stream, such as TCP, or a connected UDP socket. Connect takes
+// them over, and closes them if it fails. Its error for an incompatible peer wraps [handshake.ErrRejected].
+// The handshake may take as long as [Config.Timeout].
+//
+// The match is recorded in a new file in dir, unless [Config.Replay] is set. If the session ends with an error,
+// a report is written there too. Connect creates dir if need be, and never overwrites a file.
+func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (_ *Peer, err error) {
+	p := &Peer{wires: make([]*wire, len(conns)), inbox: make(chan arrival, 1024), closed: make(chan struct{})}
+	for player, conn := range conns {
+		if conn != nil {
+			p.wires[player] = newWire(conn)
+			go p.wires[player].writeAll()
+			go p.wires[player].readAll(player, p.inbox, p.closed)
+		}
+	}
+	defer func() {
+		if err != nil {
+			p.release()
+		}
+	}()
+	if c, err = c.completed(); err != nil {
+		return nil, err
+	}
+	for player := range max(len(conns), c.Scenario.Players) {
+		if len(conns) != c.Scenario.Players || (conns[player] == nil) != (player == c.Player) {
+			return nil, fmt.Errorf("give %d connections in player order, with nil at %d and nowhere else", c.Scenario.Players, c.Player)
+		}
+	}
+	if p.hello, err = c.Hello.MarshalBinary(); err != nil {
+		return nil, err
+	}
+	if err := p.greet(ctx, &c); err != nil {
+		return nil, err
+	}
+	if p.evidence, err = newEvidence(dir, &c); err != nil {
+		return nil, err
+	}
+	if p.session, err = New(c, func(player int, packet []byte) { p.wires[player].send(packet) }); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Session returns the session, for its match, figures and log. Only the peer may feed and update it.
+func (p *Peer) Session() *Session { return p.session }
+
+// Update takes in the packets that have arrived and updates the session, without waiting. Call it on every
+// frame, and call [Peer.Close] once it returns false.
+func (p *Peer) Update() (playing bool) {
+	if p.released() {
+		return false
+	}
+	for range len(p.inbox) {
+		p.deliver(<-p.inbox)
+	}
+	p.session.Update(time.Now())
+	// The report is written now, in case the game never gets to Close.
+	if p.session.Err() != nil && p.reportPath == "" && p.fileErr == nil {
+		p.reportPath, p.fileErr = p.evidence.writeReport(p.session.Report())
+	}
+	return !p.session.ended
+}
+
+func (p *Peer) deliver(a arrival) {
+	if a.err != nil {
+		p.session.Disconnect(a.player, a.err)
+	} else if _, _, greeted := p.answer(a); !greeted {
+		_ = p.session.Receive(a.at, a.player, a.data) // a refusal is in the log, and in Err if it matters
+	}
+}
+
+// Run plays the match to its end and closes the peer, for a program without a frame loop.
+// If ctx ends first, the local player leaves and the error is the context's.
+func (p *Peer) Run(ctx context.Context) error {
+	for tick := -1; p.Update(); {
+		if err := ctx.Err(); err != nil {
+			return cmp.Or(p.Close(), err)
+		}
+		if p.session.match.Tick() == tick {
+			p.wait()
+		}
+		tick = p.session.match.Tick()
+	}
+	return p.Close()
+}
+
+// wait returns when there may be work: a packet has come, a tick is due, or it is time to send again.
+func (p *Peer) wait() {
+	pause := p.session.config.resendAfter() / 2
+	if untilDue := p.session.due - p.session.now; untilDue > 0 {
+		pause = min(pause, untilDue)
+	}
+	select {
+	case a := <-p.inbox:
+		p.deliver(a)
+	case <-time.After(pause):
+	}
+}
+
+// Close leaves the match if it is still on, waits until the peers know, and closes the connections and the
+// replay. It returns the session's error, and any from writing files.
+func (p *Peer) Close() error {
+	if !p.released() {
+		p.session.Leave()
+		for p.Update(); !p.session.Done(); p.Update() {
+			p.wait()
+		}
+		p.release()
+	}
+	if p.fileErr != nil {
+		return errors.Join(p.session.Err(), p.fileErr)
+	}
+	return p.session.Err()
+}
+
+// Files returns the paths of the replay and the report. Each is empty if that file has not been written.
+func (p *Peer) Files() (replay, report string) { return p.evidence.replayPath(), p.reportPath }
+
+func (p *Peer) released() bool {
+	select {
+	case <-p.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (p *Peer) release() {
+	close(p.closed)
+	deadline := time.Now().Add(250 * time.Millisecond)
+	for _, w := range p.wires {
+		if w != nil {
+			w.close(deadline)
+		}
+	}
+	p.fileErr = errors.Join(p.fileErr, p.evidence.close())
+}
