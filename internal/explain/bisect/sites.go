@@ -1,0 +1,153 @@
+// Package bisect finds the source line at which a choice of the compiler changes a result. The
+// compiler numbers each site at which it could fuse, or saturate a conversion, and takes a pattern
+// of the numbers to act on.
+package bisect
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Choice is one that the compiler can be told to make at some sites and not at others.
+type Choice string
+
+// The choices. Only amd64 heeds Saturate in full.
+const (
+	Fuse     Choice = "fmahash"
+	Saturate Choice = "converthash"
+)
+
+// A Position is a line of a file.
+type Position struct {
+	File string
+	Line int
+}
+
+// A Line is all the sites at one position, reached through one chain of inlined calls.
+type Line struct {
+	Stack []Position // the outermost call first, the operation last
+	ids   []uint64
+}
+
+// A Listing is the sites in some packages.
+type Listing struct {
+	choice   Choice
+	packages []string
+	ids      map[string][]uint64 // by package
+	lines    map[string]Line     // by stack
+}
+
+// NewListing returns an empty listing. Build with its ListFlags, and Add what the compiler printed.
+func NewListing(choice Choice, packages []string) *Listing {
+	return &Listing{choice, packages, map[string][]uint64{}, map[string]Line{}}
+}
+
+// ListFlags returns -gcflags values that make the choice at every site, and print each.
+func (l *Listing) ListFlags() []string {
+	var flags []string
+	for _, pkg := range l.packages {
+		flags = append(flags, l.flag(pkg, "vy"))
+	}
+	return flags
+}
+
+func (l *Listing) flag(pkg, pattern string) string {
+	return fmt.Sprintf("%s=-d=%s=%s", pkg, l.choice, pattern)
+}
+
+var (
+	siteReport = regexp.MustCompile(`^(.+?)(?: \(\w+\))? \[bisect-match 0x([0-9a-f]{16})\]$`)
+	position   = regexp.MustCompile(`(.+?):(\d+):\d+(?:; |$)`)
+)
+
+// Add reads the diagnostics of a build that ran in dir, and returns how many sites they report.
+func (l *Listing) Add(diagnostics []byte, dir string) int {
+	var pkg string
+	count := 0
+	for text := range strings.Lines(string(diagnostics)) {
+		text = strings.TrimRight(text, "\r\n")
+		if name, ok := strings.CutPrefix(text, "# "); ok {
+			pkg, _, _ = strings.Cut(name, " ")
+		}
+		report := siteReport.FindStringSubmatch(text)
+		if report == nil {
+			continue
+		}
+		var stack []Position
+		for _, p := range position.FindAllStringSubmatch(report[1], -1) {
+			number, _ := strconv.Atoi(p[2])
+			file := filepath.FromSlash(p[1])
+			if !filepath.IsAbs(file) && !strings.HasPrefix(file, "$GOROOT") {
+				file = filepath.Join(dir, file)
+			}
+			stack = append(stack, Position{file, number})
+		}
+		if stack == nil {
+			continue
+		}
+		id, _ := strconv.ParseUint(report[2], 16, 64)
+		key := fmt.Sprint(stack)
+		l.lines[key] = Line{stack, append(l.lines[key].ids, id)}
+		l.ids[pkg] = append(l.ids[pkg], id)
+		count++
+	}
+	return count
+}
+
+// Lines returns the lines in the order of the source.
+func (l *Listing) Lines() []Line {
+	return slices.SortedFunc(maps.Values(l.lines), func(a, b Line) int {
+		return slices.CompareFunc(a.Stack, b.Stack, func(a, b Position) int {
+			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+		})
+	})
+}
+
+// Flags returns -gcflags values that make the choice at the given lines and no others. A package
+// whose sites are all alike gets the same flag each time, and so comes from Go's cache.
+func (l *Listing) Flags(chosen []Line) []string {
+	on := map[uint64]bool{}
+	for _, line := range chosen {
+		for _, id := range line.ids {
+			on[id] = true
+		}
+	}
+	var flags []string
+	for _, pkg := range l.packages {
+		if ids := l.ids[pkg]; len(ids) > 0 {
+			flags = append(flags, l.flag(pkg, pattern(ids, on)))
+		} else {
+			flags = append(flags, l.flag(pkg, "vy"))
+		}
+	}
+	return flags
+}
+
+// pattern names each chosen id by its last hexadecimal digits: as few as tell it from the others,
+// since a command line is short on Windows.
+func pattern(ids []uint64, on map[uint64]bool) string {
+	if !slices.ContainsFunc(ids, func(id uint64) bool { return !on[id] }) {
+		return "vy"
+	}
+	var terms []string
+	for _, id := range ids {
+		for digits := 1; on[id]; digits++ {
+			mask := ^uint64(0) >> (64 - 4*digits)
+			if !slices.ContainsFunc(ids, func(other uint64) bool { return !on[other] && other&mask == id&mask }) {
+				terms = append(terms, fmt.Sprintf("x%0*x", digits, id&mask))
+				break
+			}
+		}
+	}
+	if terms == nil {
+		return "qn"
+	}
+	slices.Sort(terms)
+	return "q" + strings.Join(slices.Compact(terms), "+")
+}

@@ -1,0 +1,103 @@
+// Package revision copies a git revision of a module out of its repository, leaving the work tree,
+// the index and the list of worktrees as they were.
+package revision
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/samebits/samebits/internal/proc"
+)
+
+// A Copy is a revision in a temporary folder.
+type Copy struct {
+	Commit string // abbreviated
+	Dir    string // the counterpart of the folder that it was made from
+	temp   string
+}
+
+// Export copies the revision of the repository that holds moduleDir.
+func Export(ctx context.Context, moduleDir, rev string) (_ *Copy, err error) {
+	git := func(dir string, env []string, args ...string) (string, error) {
+		var stderr bytes.Buffer
+		cmd := proc.Command(ctx, "git", args...)
+		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(cmd.Environ(), env...), &stderr
+		out, err := cmd.Output()
+		if err != nil {
+			return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		}
+		return strings.TrimRight(string(out), "\r\n"), nil
+	}
+	prefix, err := git(moduleDir, nil, "rev-parse", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	top, err := git(moduleDir, nil, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, err
+	}
+	commit, err := git(top, nil, "rev-parse", "--verify", "--short", "--end-of-options", rev+"^{commit}")
+	if err != nil {
+		return nil, fmt.Errorf("git knows no commit %q (a shallow clone may lack it)", rev)
+	}
+
+	temp, err := os.MkdirTemp("", "samebits-revision-")
+	if err != nil {
+		return nil, err
+	}
+	tree := filepath.Join(temp, "tree")
+	c := &Copy{Commit: commit, Dir: filepath.Join(tree, prefix), temp: temp}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, c.Remove())
+		}
+	}()
+	// Unlike git archive, a checkout keeps the files that are marked export-ignore.
+	index := []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index")}
+	if _, err := git(top, index, "read-tree", commit); err != nil {
+		return nil, err
+	}
+	if _, err := git(top, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/"); err != nil {
+		return nil, err
+	}
+	return c, c.anchorReplacements(moduleDir, prefix)
+}
+
+// anchorReplacements keeps a replace directive that leads out of the repository pointing where it did.
+func (c *Copy) anchorReplacements(moduleDir, prefix string) error {
+	path := filepath.Join(c.Dir, "go.mod")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("commit %s has no %sgo.mod", c.Commit, prefix)
+	}
+	mod, err := modfile.Parse(path, text, nil)
+	if err != nil {
+		return err
+	}
+	for _, r := range mod.Replace {
+		if to := r.New.Path; r.New.Version == "" && !filepath.IsAbs(to) && !filepath.IsLocal(filepath.Join(prefix, to)) {
+			if err := mod.AddReplace(r.Old.Path, r.Old.Version, filepath.Join(moduleDir, to), ""); err != nil {
+				return err
+			}
+		}
+	}
+	if text, err = mod.Format(); err != nil {
+		return err
+	}
+	// Removed first, since it may be a link that leads out of the copy.
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o666)
+}
+
+// Remove deletes the copy.
+func (c *Copy) Remove() error { return os.RemoveAll(c.temp) }
