@@ -15,7 +15,7 @@ import (
 // the go command refuses to overlay files.
 func (c *call) leaveModuleCache(ctx context.Context) error {
 	root := c.settings.GOROOT
-	if inside, err := filepath.Rel(c.settings.GOMODCACHE, root); err != nil || !filepath.IsLocal(inside) {
+	if _, downloaded := beneath(c.settings.GOMODCACHE, root); !downloaded {
 		return nil
 	}
 	dir, err := cachedir.Path("pin")

@@ -50,6 +50,33 @@ func (c *call) overlay() (overlay, error) {
 	return files, nil
 }
 
+// beneath returns a path relative to a folder that holds it.
+func beneath(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+func (o overlay) touches(dir string) bool {
+	for seen := range o {
+		if _, ok := beneath(dir, seen); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// moved returns the overlay for a folder that is now seen under another path.
+func (o overlay) moved(from, to string) overlay {
+	moved := overlay{}
+	for seen, read := range o {
+		if relative, ok := beneath(from, seen); ok {
+			seen = filepath.Join(to, relative)
+		}
+		moved[seen] = read
+	}
+	return moved
+}
+
 // save writes the overlay to a temporary file. Go's cache does not depend on that file's path.
 func (o overlay) save() (string, error) {
 	file, err := os.CreateTemp("", "samebits-overlay-*.json")

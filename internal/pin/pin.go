@@ -69,10 +69,14 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 		return err
 	}
 	maps.Copy(files, s.Overlay)
-	if s.PureMath {
+	if s.PureMath || files.touches(call.settings.GOROOT) {
+		root := call.settings.GOROOT
 		if err := call.leaveModuleCache(ctx); err != nil {
 			return err
 		}
+		files = files.moved(root, call.settings.GOROOT)
+	}
+	if s.PureMath {
 		if err := files.turnOffAssembly(call.mathDir()); err != nil {
 			return err
 		}

@@ -85,9 +85,6 @@ func TestFailsWhenTheInternalsHaveMoved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := call.leaveModuleCache(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	moved := filepath.Join(t.TempDir(), "moved.go")
 	source := "package math\nconst useAssembly = true\nconst haveArchExp = useAssembly\nfunc archExp(float64) float64\n"
 	if err := os.WriteFile(moved, []byte(source), 0o666); err != nil {

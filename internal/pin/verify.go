@@ -80,14 +80,15 @@ func (s Switches) checkListing(listing string, assembly map[string]bool) error {
 		if !isInstruction || assembly[function] { // the compiler wraps each assembly function, used or not
 			continue
 		}
-		mnemonic, operands, _ := strings.Cut(instruction, "\t")
+		mnemonic, _, _ := strings.Cut(instruction, "\t")
 		if s.NoFusion && strings.Contains(mnemonic, "FM") && fusedMnemonic.MatchString(mnemonic) {
 			return fmt.Errorf("%s still holds the fused instruction %s", function, mnemonic)
 		}
 		// A soft-float build multiplies by a call.
 		sawProduct = sawProduct || strings.Contains(strings.ToUpper(instruction), "MUL")
-		if callee, _, ok := strings.Cut(operands, "(SB)"); ok && strings.HasPrefix(callee, "math.") {
-			sawCall = true
+		if at := strings.Index(instruction, "math."); at >= 0 {
+			callee, _, isSymbol := strings.Cut(instruction[at:], "(SB)")
+			sawCall = sawCall || isSymbol
 			if s.PureMath && assembly[callee] && !audit.Exact(strings.TrimPrefix(callee, "math.arch")) {
 				return fmt.Errorf("%s still calls the assembly function %s", function, callee)
 			}
