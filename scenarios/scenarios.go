@@ -15,5 +15,10 @@ func Scenarios() []sim.Scenario {
 		{Name: "pile-float32", Ticks: 600, Seed: 1, Players: 2, New: newFloatPile[float32], Input: stickInput, PerFloatClass: true},
 		{Name: "skirmish", Ticks: 1200, Seed: 1, Players: 2, New: newSkirmish, Input: skirmishInput},
 		{Name: "skirmish-8p", Ticks: 600, Seed: 2, Players: 8, New: newSkirmish, Input: skirmishInput},
+		{Name: "orbits-q32", Ticks: 600, Seed: 1, Players: 2, New: newFixedOrbits, Input: stickInput},
+		{Name: "orbits-float64", Ticks: 600, Seed: 1, Players: 2, New: newFloatOrbits, Input: stickInput, PerFloatClass: true},
+		{Name: "ropes-ieee", Ticks: 600, Seed: 1, Players: 2, New: newRopes, Input: stickInput},
+		{Name: "swarm", Ticks: 30, Seed: 1, New: newSwarm, Input: stickInput},
+		{Name: "generators", Ticks: 600, Seed: 1, New: newGenerators, Input: stickInput},
 	}
 }

@@ -145,6 +145,9 @@ func (s *skirmish) State(w *sim.Writer) {
 func skirmishInput(seed uint64, tick, player int) sim.Input {
 	frame := frameOf(stickInput(seed, tick, player))
 	frame.X, frame.Y = frame.X/4, frame.Y/4
+	if !frame.Buttons.Has(0b1110) { // seven times in eight, or the armies would seldom meet
+		frame.Buttons &^= action
+	}
 	roll := rng.ForEvent(seed, tick, rollOrders, uint64(player))
 	if roll.Chance(1, 15) {
 		frame.Commands = append(frame.Commands, input.Command{Kind: buy, Args: []int32{int32(roll.IntN(unitKinds))}})

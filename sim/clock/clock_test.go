@@ -1,0 +1,82 @@
+package clock_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/samebits/samebits/sim/clock"
+)
+
+func started(rate, maxCatchUp int) (*clock.Clock, time.Time) {
+	c, now := clock.New(rate, maxCatchUp), time.Unix(1_700_000_000, 0)
+	c.Advance(now)
+	return c, now
+}
+
+func TestADayAt60HzHasNoDrift(t *testing.T) {
+	c, now := started(60, 5)
+	ticks := 0
+	for end := now.Add(24 * time.Hour); now.Before(end); {
+		now = now.Add(min(end.Sub(now), 33_333_337))
+		ticks += c.Advance(now)
+	}
+	if ticks != 60*86400 || c.Fraction() != 0 || c.Dropped() != 0 {
+		t.Errorf("%d ticks, fraction %v, %d dropped", ticks, c.Fraction(), c.Dropped())
+	}
+}
+
+func TestTicksDependOnlyOnTheTotalTime(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rate, maxCatchUp := rapid.IntRange(1, 1_000_000).Draw(t, "rate"), rapid.IntRange(1, 100).Draw(t, "maxCatchUp")
+		c, now := started(rate, maxCatchUp)
+		var total, ticks int64
+		for _, frame := range rapid.SliceOfN(rapid.Int64Range(0, 3e9), 0, 100).Draw(t, "frames") {
+			total += frame
+			due := c.Advance(now.Add(time.Duration(total)))
+			ticks += int64(due)
+			parts := total * int64(rate)
+			if due > maxCatchUp || ticks+c.Dropped() != parts/1e9 || c.Fraction() != float64(parts%1e9)/1e9 {
+				t.Fatalf("after %d ns: %d due, %d in all, %d dropped, fraction %v", total, due, ticks, c.Dropped(), c.Fraction())
+			}
+		}
+	})
+}
+
+func TestUntilNextIsExact(t *testing.T) {
+	c, now := started(60, 5)
+	for range 100 {
+		now = now.Add(c.UntilNext())
+		if early, onTime := c.Advance(now.Add(-1)), c.Advance(now); early != 0 || onTime != 1 {
+			t.Fatalf("%d ticks a nanosecond early and %d on time", early, onTime)
+		}
+	}
+}
+
+func TestJumpsInTime(t *testing.T) {
+	c, now := started(1_000_000, 5)
+	now = now.Add(math.MaxInt64)
+	if got := c.Advance(now); got != 5 || c.Dropped() != math.MaxInt64/1000-5 {
+		t.Errorf("292 years gave %d ticks and dropped %d", got, c.Dropped())
+	}
+	now = now.Add(-time.Hour)
+	if back, on := c.Advance(now), c.Advance(now.Add(2*time.Microsecond)); back != 0 || on != 2 {
+		t.Errorf("an hour back gave %d ticks, and two ticks' time then gave %d", back, on)
+	}
+}
+
+func TestNewRefusesWhatCannotTick(t *testing.T) {
+	for _, args := range [][2]int{{0, 1}, {-60, 1}, {1_000_001, 1}, {60, 0}} {
+		t.Run(fmt.Sprint(args), func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("it was accepted")
+				}
+			}()
+			clock.New(args[0], args[1])
+		})
+	}
+}

@@ -1,0 +1,198 @@
+package entity_test
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/entity"
+)
+
+func TestTableActsLikeAMapThatChangesOnlyAtCommit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var table entity.Table[int]
+		visible, next := map[entity.ID]int{}, map[entity.ID]int{}
+		var last entity.ID
+		t.Repeat(map[string]func(*rapid.T){
+			"spawn": func(t *rapid.T) {
+				last++
+				next[last] = rapid.Int().Draw(t, "value")
+				if id := table.Spawn(next[last]); id != last {
+					t.Fatalf("got id %d, want %d", id, last)
+				}
+			},
+			"remove": func(t *rapid.T) {
+				id := entity.ID(rapid.IntRange(0, int(last)+1).Draw(t, "id"))
+				if _, want := next[id]; table.Remove(id) != want {
+					t.Fatalf("Remove did not return %v", want)
+				}
+				delete(next, id)
+			},
+			"commit": func(*rapid.T) {
+				table.Commit()
+				visible = maps.Clone(next)
+			},
+			"clone, and wreck the original": func(*rapid.T) {
+				clone := table.Clone()
+				for id, value := range table.All() {
+					*value++
+					table.Remove(id)
+				}
+				table.Commit()
+				table = clone
+			},
+			"store and restore": func(t *rapid.T) {
+				var snapshot entity.Snapshot[int]
+				text, err := json.Marshal(table.Snapshot())
+				table = entity.Table[int]{}
+				if err := errors.Join(err, json.Unmarshal(text, &snapshot), table.Restore(snapshot)); err != nil {
+					t.Fatal(err)
+				}
+				clear(snapshot.Values)
+			},
+			"": func(t *rapid.T) {
+				var ids []entity.ID
+				for id, value := range table.All() {
+					if idAt, valueAt := table.At(len(ids)); *value != visible[id] || table.Get(id) != value || idAt != id || valueAt != value {
+						t.Fatalf("entity %d is %d, want %d", id, *value, visible[id])
+					}
+					ids = append(ids, id)
+				}
+				if want := slices.Sorted(maps.Keys(visible)); !slices.Equal(ids, want) || table.Len() != len(want) {
+					t.Fatalf("got the ids %d, want %d", ids, want)
+				}
+				for id := range last + 2 {
+					if _, want := visible[id]; (table.Get(id) != nil) != want {
+						t.Fatalf("Get(%d) is %v", id, table.Get(id))
+					}
+				}
+			},
+		})
+	})
+}
+
+func TestRestoreRefusesADamagedSnapshot(t *testing.T) {
+	type ids = []entity.ID
+	for _, s := range []entity.Snapshot[int]{
+		{IDs: ids{1}, Last: 1},
+		{IDs: ids{0}, Values: []int{0}, Last: 1},
+		{IDs: ids{2, 1}, Values: []int{0, 0}, Last: 2},
+		{IDs: ids{1, 1}, Values: []int{0, 0}, Last: 2},
+		{IDs: ids{3}, Values: []int{0}, Last: 2},
+		{Last: 2, Removed: ids{1}},
+		{Spawned: []int{0, 0}, Removed: ids{2, 1}},
+		{Last: math.MaxUint32, Spawned: []int{0}},
+	} {
+		table := counting(3)
+		if err := table.Restore(s); err == nil || !reflect.DeepEqual(table.Snapshot().Values, []int{0, 1, 2}) {
+			t.Errorf("%+v gave error %v and left %+v", s, err, table.Snapshot())
+		}
+	}
+}
+
+func TestIDsAreNeverReused(t *testing.T) {
+	var table entity.Table[int]
+	if err := table.Restore(entity.Snapshot[int]{Last: math.MaxUint32 - 1}); err != nil {
+		t.Fatal(err)
+	}
+	table.Spawn(0)
+	defer func() {
+		if recover() == nil {
+			t.Error("the ids wrapped around")
+		}
+	}()
+	table.Spawn(0)
+}
+
+func counting(n int) *entity.Table[int] {
+	table := new(entity.Table[int])
+	for i := range n {
+		table.Spawn(i)
+	}
+	table.Commit()
+	return table
+}
+
+type stateFunc func(*sim.Writer)
+
+func (stateFunc) Step(int, []sim.Input) {}
+func (f stateFunc) State(w *sim.Writer) { f(w) }
+
+// Users' goldens hold these hashes, so neither may ever change.
+func TestHashesAreFrozen(t *testing.T) {
+	table := counting(3)
+	table.Remove(1)
+	table.Commit()
+	table.Remove(3)
+	table.Spawn(9)
+	byID, err1 := sim.Capture(stateFunc(func(w *sim.Writer) { table.State(w, "unit", func(hp *int) { w.Int("hp", *hp) }) }))
+	byValue, err2 := sim.Capture(stateFunc(func(w *sim.Writer) { w.Value("unit", table) }))
+	if err := errors.Join(err1, err2); err != nil {
+		t.Fatal(err)
+	}
+	var paths []string
+	for _, field := range byID.Fields() {
+		paths = append(paths, field.Path+"="+field.Value.String())
+	}
+	if got, want := strings.Join(paths, " "), "unit.last=3 unit[2].hp=1 unit[3].hp=2 unit[4].hp=9 unit.removed[0]=3"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := byID.Hash().String()+" "+byValue.Hash().String(), "3e0bd3174770d8145ad733ce938d8a68 098d0fd76f84ed1f8c771bcc1ac33629"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestMapIsTheSameForAnyNumberOfWorkers(t *testing.T) {
+	for n := range 40 {
+		want := []int{-1}
+		for i := range n {
+			want = append(want, 1000*(i+1)+i)
+		}
+		for _, workers := range []int{-1, 0, 1, 2, 3, 8, 100} {
+			got := entity.Map([]int{-1}, counting(n), workers, func(id entity.ID, value int) int { return 1000*int(id) + value })
+			if !slices.Equal(got, want) {
+				t.Errorf("%d workers gave %d, want %d", workers, got, want)
+			}
+		}
+	}
+}
+
+func TestMapRunsItsWorkersAtOnce(t *testing.T) {
+	var arrived sync.WaitGroup
+	arrived.Add(8)
+	met := entity.Map(nil, counting(8), 8, func(entity.ID, int) bool {
+		arrived.Done()
+		arrived.Wait() // never returns unless all eight are under way
+		return true
+	})
+	if len(met) != 8 {
+		t.Errorf("got %d results", len(met))
+	}
+}
+
+func TestMapPassesOnTheFirstPanic(t *testing.T) {
+	for _, workers := range []int{1, 2, 8} {
+		func() {
+			defer func() {
+				if got := recover(); got != entity.ID(7) {
+					t.Errorf("%d workers: recovered %v, want 7", workers, got)
+				}
+			}()
+			entity.Map(nil, counting(32), workers, func(id entity.ID, _ int) int {
+				if id%7 == 0 {
+					panic(id)
+				}
+				return 0
+			})
+		}()
+	}
+}
