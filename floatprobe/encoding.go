@@ -169,13 +169,17 @@ func (f Fingerprint) MarshalJSON() ([]byte, error) {
 // only the version, which [Compare] then reports.
 func (f *Fingerprint) UnmarshalJSON(data []byte) error {
 	var header struct {
-		Version int `json:"version"`
+		Version int             `json:"version"`
+		Fuses   json.RawMessage `json:"fuses"`
 	}
 	if err := json.Unmarshal(data, &header); err != nil {
 		return err
 	}
 	read := Fingerprint{Version: header.Version}
 	if read.Version == Version {
+		if header.Fuses == nil {
+			return errors.New(`fingerprint lacks "fuses"`) // read as false, it would change the class
+		}
 		if err := json.Unmarshal(data, (*fields)(&read)); err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 func (f Fingerprint) label() string { return fmt.Sprintf("%s/%s (class %s)", f.OS, f.Arch, f.Class()) }
 
 func reasons(a, b Fingerprint, profile Profile, families []Family) []string {
-	if a.label()+a.Go > b.label()+b.Go {
+	if a.label()+a.mode() > b.label()+b.mode() {
 		a, b = b, a
 	}
 	var out []string
@@ -43,7 +43,7 @@ func reasons(a, b Fingerprint, profile Profile, families []Family) []string {
 		say("both fuse multiply-add, but %s and %s each choose where", a.fusingCompiler(), b.fusingCompiler())
 	}
 	if names := namesOf(families, Fusion); len(names) > 0 {
-		say("results differ in %s", strings.Join(names, ", "))
+		say("fusion differs in %s", strings.Join(names, ", "))
 	}
 	for _, pair := range [][2]Fingerprint{{a, b}, {b, a}} {
 		if pair[0].Families[expFamily] == expWithoutFMA && pair[1].Families[expFamily] == expWithFMA {
@@ -77,12 +77,18 @@ func remedies(a, b Fingerprint, profile Profile) []string {
 	return append(out, "simulate with package fixed and use the fixed profile")
 }
 
+// namesOf lists the families of one kind briefly: math by function, fusion by shape.
 func namesOf(families []Family, kind Kind) []string {
 	var names []string
 	for _, f := range families {
-		if f.Kind() == kind {
-			names = append(names, strings.TrimPrefix(string(f), mathPrefix))
+		if f.Kind() != kind {
+			continue
 		}
+		name := strings.TrimPrefix(string(f), mathPrefix)
+		if _, shape, ok := strings.Cut(name, "("); ok {
+			name = strings.TrimSuffix(shape, ")")
+		}
+		names = append(names, name)
 	}
-	return names
+	return slices.Compact(names)
 }

@@ -57,7 +57,7 @@ func (v verdict) String() string {
 		row("why", strings.TrimPrefix(v.err.Error(), handshake.ErrRejected.Error()+": "))
 	case len(v.peers) == 2:
 		if kinds := differingKinds(v.peers[0].fingerprint, v.peers[1].fingerprint); kinds != "" {
-			row("note", "they differ in "+kinds+", which this profile assumes that the game avoids")
+			row("note", "they differ in "+kinds+"; the simulation must not depend on these")
 		}
 	}
 	return out.String()

@@ -1,0 +1,115 @@
+package floatprobe
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A battery whose inputs mostly overflow or leave the domain would agree everywhere.
+func TestBatteriesGiveManyDistinctResults(t *testing.T) {
+	fewer := map[Family]int{"math.Pow10": 600, "zeros32": 1000, "zeros64": 1000, "nan32": 1, "nan64": 1, "out-of-range32": 500, "out-of-range64": 500}
+	r := newRig()
+	for _, b := range batteries {
+		r.clear()
+		b.run(r)
+		floats, words := map[float64]bool{}, map[uint64]bool{}
+		for _, x := range r.single.floats {
+			floats[float64(x)] = true
+		}
+		for _, x := range r.double.floats {
+			floats[x] = true
+		}
+		for _, word := range append(r.single.words, r.double.words...) {
+			words[word] = true
+		}
+		distinct := len(words)
+		for x := range floats {
+			if !math.IsNaN(x) {
+				distinct++
+			}
+		}
+		want, special := fewer[b.family]
+		if !special {
+			want = 1500
+		}
+		if distinct < want {
+			t.Errorf("%s has %d distinct results, want at least %d", b.family, distinct, want)
+		}
+	}
+}
+
+func TestDigestSeesEveryBitButThoseOfNaNs(t *testing.T) {
+	digest := func(results ...uint64) Digest {
+		var r rig
+		for _, b := range results {
+			r.double.floats = append(r.double.floats, math.Float64frombits(b))
+		}
+		return r.digest()
+	}
+	const a, b = 0x4009_21fb_5444_2d18, 0x4005_bf0a_8b14_5769
+	for bit := range 64 {
+		// The same flip in two results is what folding them with XOR would hide.
+		flip := uint64(1) << bit
+		if slices.Contains([]Digest{digest(a^flip, b), digest(a, b^flip), digest(a^flip, b^flip), digest(b, a)}, digest(a, b)) {
+			t.Errorf("a change in bit %d or in order went unseen", bit)
+		}
+	}
+	const quiet, negative, infinity = 0x7ff8 << 48, 0xfff8<<48 | 5, 0x7ff << 52
+	if digest(quiet) != digest(negative) || digest(quiet) == digest(infinity) {
+		t.Error("NaNs must hash alike, and unlike infinity")
+	}
+}
+
+func TestFusesMatchesWhatTheShapeComputes(t *testing.T) {
+	r := newRig()
+	in := r.double.ordinary
+	for i := 2; i < len(in); i++ {
+		r.double.floats = append(r.double.floats, float64(in[i-2]*in[i-1])+in[i])
+	}
+	rounded := r.digest()
+	r.clear()
+	for i := 2; i < len(in); i++ {
+		r.double.floats = append(r.double.floats, math.FMA(in[i-2], in[i-1], in[i]))
+	}
+	fused := r.digest()
+
+	f, want := Take(), rounded
+	if f.Fuses {
+		want = fused
+	}
+	if got := f.Families["fusion64(a*b+c)"]; got != want || fused == rounded {
+		t.Errorf("fuses is %v and the digest is %s; fused is %s and rounded is %s", f.Fuses, got, fused, rounded)
+	}
+}
+
+func TestLongestFingerprintFits(t *testing.T) {
+	f := Take()
+	for _, text := range f.texts() {
+		*text.value = strings.Repeat("x", text.limit)
+	}
+	if data, err := f.MarshalBinary(); err != nil || len(data) > MaxBinarySize {
+		t.Errorf("%d bytes, %v", len(data), err)
+	}
+}
+
+// BenchmarkTake sets a fingerprint against its bare operations: the same loops over inputs that
+// already exist, with no hashing. It interleaves the two and keeps the best of each.
+func BenchmarkTake(b *testing.B) {
+	r := newRig()
+	whole, bare := time.Hour, time.Hour
+	for b.Loop() {
+		start := time.Now()
+		Take()
+		middle := time.Now()
+		for _, battery := range batteries {
+			r.clear()
+			battery.run(r)
+		}
+		whole, bare = min(whole, middle.Sub(start)), min(bare, time.Since(middle))
+	}
+	b.ReportMetric(float64(whole), "ns/op")
+	b.ReportMetric(float64(whole)/float64(bare), "x-bare")
+}
