@@ -11,11 +11,14 @@ import (
 type grammar struct {
 	command.Version
 
-	Build  buildCmd  `cmd:"" passthrough:"" help:"Run go build so that float code gives the same bits on every target."`
-	Audit  auditCmd  `cmd:"" help:"List the fused instructions and math assembly in a binary."`
-	Replay replayCmd `cmd:"" help:"Record and verify replays."`
-	Diff   diffCmd   `cmd:"" help:"Compare two snapshots, replays or desync reports."`
-	Vet    vetCmd    `cmd:"" help:"Find nondeterministic lines without running anything."`
+	Check   checkCmd   `cmd:"" help:"Run each scenario on each target, against its golden and the other targets."`
+	Update  updateCmd  `cmd:"" help:"Regenerate the goldens."`
+	Targets targetsCmd `cmd:"" help:"List the targets and how this machine runs each."`
+	Build   buildCmd   `cmd:"" passthrough:"" help:"Run go build so that float code gives the same bits on every target."`
+	Audit   auditCmd   `cmd:"" help:"List the fused instructions and math assembly in a binary."`
+	Replay  replayCmd  `cmd:"" help:"Record and verify replays."`
+	Diff    diffCmd    `cmd:"" help:"Compare two snapshots, replays or desync reports."`
+	Vet     vetCmd     `cmd:"" help:"Find nondeterministic lines without running anything."`
 }
 
 // Main runs samebits and returns its exit code.

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/version"
+	"strconv"
+	"strings"
+
+	"github.com/samebits/samebits/internal/bundle"
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
+)
+
+type checkCmd struct{ checkFlags }
+
+// checkFlags is the flags that check and explain share.
+type checkFlags struct {
+	selection
+	Go      toolchain `placeholder:"VERSION" help:"Also compare with another Go release, such as 1.27.3, on the host and on any named targets."`
+	Seed    *uint64   `placeholder:"N" help:"Use this seed in place of each scenario's own."`
+	Seeds   uint16    `placeholder:"N" help:"Also compare the targets on the next N seeds."`
+	Shard   shard     `placeholder:"I/N" help:"Do part I of N of the work."`
+	HTML    string    `name:"html" placeholder:"FILE" help:"Write a self-contained page."`
+	JUnit   string    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	Bundles string    `placeholder:"DIR" help:"Write a bundle for each divergence, which explain can read on another machine."`
+}
+
+func (checkCmd) Help() string {
+	return `Examples:
+
+	samebits check
+	samebits check ./game --targets all
+	samebits check --run '^pile' --seeds 100 --shard 1/4
+	samebits check --pinned --html report.html`
+}
+
+func (c checkCmd) Run(ctx context.Context, streams command.Streams) error {
+	return c.checkThen(ctx, streams, func(*check.Checker, *result.Report) error { return nil })
+}
+
+// checkThen runs the checks, lets amend add to the report, and puts it out in every form asked for.
+func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amend func(*check.Checker, *result.Report) error) error {
+	options := check.Options{Toolchain: string(f.Go), Seed: f.Seed, Seeds: int(f.Seeds), Shard: check.Shard(f.Shard), Growth: f.HTML != ""}
+	return f.withChecker(ctx, streams, options, func(checker *check.Checker) error {
+		r, err := checker.Check(ctx)
+		if err != nil {
+			return err
+		}
+		if err := amend(checker, r); err != nil {
+			return err
+		}
+		checker.Progress.Clear()
+		// A file that can't be written must not cost the results.
+		verdict := f.print(streams, r)
+		if err := errors.Join(f.writeFiles(streams, r), f.writeBundles(ctx, checker, r)); err != nil {
+			return err
+		}
+		return verdict
+	})
+}
+
+func (f checkFlags) writeFiles(streams command.Streams, r *result.Report) error {
+	// Annotations go to standard error, which the runner reads too, so that JSON stays whole.
+	return errors.Join(report.WriteHTML(f.HTML, r), report.WriteJUnit(f.JUnit, r), report.GitHub(streams.Err, r))
+}
+
+func (f checkFlags) writeBundles(ctx context.Context, checker *check.Checker, r *result.Report) error {
+	for _, failure := range r.Results {
+		if f.Bundles == "" || !bundle.Wanted(failure) {
+			continue
+		}
+		t, err := target.Named(failure.Target)
+		if err != nil {
+			return err
+		}
+		w, err := checker.Worker(ctx, t)
+		if err != nil {
+			return err
+		}
+		if _, err := bundle.Save(ctx, f.Bundles, r, w, failure); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type toolchain string
+
+func (t *toolchain) UnmarshalText(text []byte) error {
+	*t = toolchain("go" + strings.TrimPrefix(string(text), "go"))
+	if name := string(*t); !version.IsValid(name) || version.Lang(name) == name {
+		return fmt.Errorf("%q is not a whole Go version, such as 1.27.3", text)
+	}
+	return nil
+}
+
+type shard check.Shard
+
+func (s *shard) UnmarshalText(text []byte) error {
+	index, count, _ := strings.Cut(string(text), "/")
+	s.Index, _ = strconv.Atoi(index) // 0 is refused below
+	s.Count, _ = strconv.Atoi(count)
+	if s.Index < 1 || s.Index > s.Count {
+		return fmt.Errorf("%q is not I/N with I from 1 to N, such as 2/4", text)
+	}
+	return nil
+}

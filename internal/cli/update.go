@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/update"
+)
+
+type updateCmd struct{ selection }
+
+func (updateCmd) Help() string {
+	return `If a scenario is PerFloatClass, every target that can run is used by default, so that each class is refreshed.
+
+Examples:
+
+	samebits update
+	samebits update ./game --run '^duel$' --pinned`
+}
+
+func (c updateCmd) Run(ctx context.Context, streams command.Streams) error {
+	return c.withChecker(ctx, streams, check.Options{}, func(checker *check.Checker) error {
+		r, err := update.Run(ctx, checker)
+		if err != nil {
+			return err
+		}
+		checker.Progress.Clear()
+		return c.print(streams, r)
+	})
+}

@@ -1,0 +1,107 @@
+// Package golden reads and writes the files that hold a scenario's expected hashes.
+package golden
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/worker"
+)
+
+const (
+	magic        = "samebits golden "
+	version      = 1
+	extension    = ".golden"
+	anyClass     = "any"
+	marksPerLine = 10
+)
+
+// Golden is the record of one scenario, for one float class or for all.
+type Golden struct {
+	Package  string // relative to its module
+	Scenario string
+	Seed     uint64
+	Ticks    int
+	Players  int
+	Inputs   sim.Hash
+	Class    string // empty if every target must agree
+	SeenOn   string // a target and Go release of that class, for the reader
+	Pinned   bool
+
+	Digest sim.Hash // the last tick's chained hash, which decides
+	Marks  []uint32 // the start of each tick's chained hash, which only says where
+}
+
+// New returns the record of a run, given its hashes from tick 0.
+func New(sc worker.Scenario, hashes []sim.Hash) Golden {
+	g := Golden{Scenario: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: sc.Players, Digest: hashes[len(hashes)-1]}
+	for _, hash := range hashes {
+		g.Marks = append(g.Marks, mark(hash))
+	}
+	return g
+}
+
+func mark(hash sim.Hash) uint32 { return binary.BigEndian.Uint32(hash[:]) }
+
+// FileName returns the name of the file for a scenario and a class, which may be empty.
+func FileName(scenario, class string) string {
+	if class != "" {
+		scenario += "@" + class
+	}
+	return scenario + extension
+}
+
+// FirstDifference returns the first tick that both records have and mark differently.
+func (g Golden) FirstDifference(other Golden) (tick int, differs bool) {
+	for tick := range min(len(g.Marks), len(other.Marks)) {
+		if g.Marks[tick] != other.Marks[tick] {
+			return tick, true
+		}
+	}
+	return 0, false
+}
+
+// Changes lists how a newer record's scenario was set up differently, or returns "".
+func (g Golden) Changes(now Golden) string {
+	var changes []string
+	note := func(what string, was, is uint64) {
+		if was != is {
+			changes = append(changes, fmt.Sprintf("%s %d is now %d", what, was, is))
+		}
+	}
+	note("seed", g.Seed, now.Seed)
+	note("ticks", uint64(g.Ticks), uint64(now.Ticks))
+	note("players", uint64(g.Players), uint64(now.Players))
+	return strings.Join(changes, ", ")
+}
+
+// Mode returns "pinned" or "plain".
+func (g Golden) Mode() string {
+	if g.Pinned {
+		return "pinned"
+	}
+	return "plain"
+}
+
+// Text returns the file's contents.
+func (g Golden) Text() []byte {
+	var out bytes.Buffer
+	class := anyClass
+	if g.Class != "" {
+		class = g.Class + " " + g.SeenOn
+	}
+	fmt.Fprintf(&out, "%s%d\n# Written by `samebits update`. Do not edit or merge by hand.\n", magic, version)
+	fmt.Fprintf(&out, "package %s\nscenario %s\nseed %d\nticks %d\nplayers %d\ninputs %v\nclass %s\nmode %s\ndigest %v",
+		g.Package, g.Scenario, g.Seed, g.Ticks, g.Players, g.Inputs, class, g.Mode(), g.Digest)
+	for tick, mark := range g.Marks {
+		if tick%marksPerLine == 0 {
+			fmt.Fprintf(&out, "\n%d ", tick)
+		}
+		fmt.Fprintf(&out, "%08x", mark)
+	}
+	out.WriteString("\nend\n")
+	return out.Bytes()
+}

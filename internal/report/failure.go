@@ -1,0 +1,188 @@
+// Package report renders results for people and for CI systems. It computes nothing.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/result"
+)
+
+// A failure is a result, and every target that failed in just that way.
+type failure struct {
+	result.Result
+	targets []string // as labels
+}
+
+// failures folds a report's failed results so that each finding is told once.
+func failures(report *result.Report) []failure {
+	var folded []failure
+	for _, r := range report.Results {
+		if r.Status != result.Fail || echoesReference(report, r) {
+			continue
+		}
+		label := targetLabel(report, r.Target)
+		if at := slices.IndexFunc(folded, func(f failure) bool { return sameFinding(f.Result, r) }); at >= 0 {
+			folded[at].targets = append(folded[at].targets, label)
+		} else {
+			folded = append(folded, failure{r, []string{label}})
+		}
+	}
+	return folded
+}
+
+// echoesReference reports whether a target misses its golden only because it misses the host's run.
+func echoesReference(report *result.Report, r result.Result) bool {
+	return r.Check == result.Golden && r.Against != "" && slices.ContainsFunc(report.Results, func(other result.Result) bool {
+		return other.Check == result.Reference && other.Status == result.Fail && other.Scenario == r.Scenario && other.Target == r.Target
+	})
+}
+
+func sameFinding(a, b result.Result) bool {
+	return a.Scenario == b.Scenario && a.Seed == b.Seed && a.Check == b.Check && a.Against == b.Against &&
+		a.Message == b.Message && a.Cause == b.Cause && a.Finding == b.Finding && a.Fix == b.Fix &&
+		Summary(a.Divergence) == Summary(b.Divergence) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y result.Field) bool { return x.Path == y.Path && x.Got == y.Got && x.GotBits == y.GotBits })
+}
+
+func targetLabel(report *result.Report, name string) string {
+	for _, t := range report.Targets {
+		if t.Name == name && t.Emulated {
+			return name + " (" + t.Runner + ")"
+		}
+	}
+	return name
+}
+
+// headline is a failure's first line, after "FAIL".
+func (f failure) headline() string {
+	line := f.Scenario + " on " + strings.Join(f.targets, ", ")
+	switch {
+	case f.Against != "":
+		line += " against " + f.Against
+	case f.Check == result.Golden:
+		line += " against its golden"
+	case f.Setting != "":
+		line += fmt.Sprintf(", %s check (%s)", f.Check, f.Setting)
+	case f.Check != result.Run:
+		line += fmt.Sprintf(", %s check", f.Check)
+	}
+	if strings.Contains(f.Command, " --seed ") {
+		line += fmt.Sprintf(", seed %d", f.Seed)
+	}
+	if f.Tick != nil {
+		line += ": " + Summary(f.Divergence)
+	}
+	return line
+}
+
+// Summary returns a divergence in a few words: "tick 1, 3 of 600 values differ".
+func Summary(d result.Divergence) string {
+	switch {
+	case d.Tick == nil:
+		return ""
+	case d.Differing == 0:
+		return fmt.Sprintf("tick %d", *d.Tick)
+	case d.Differing == 1:
+		return fmt.Sprintf("tick %d, 1 of %d values differs", *d.Tick, d.Values)
+	}
+	return fmt.Sprintf("tick %d, %d of %d values differ", *d.Tick, d.Differing, d.Values)
+}
+
+// Fields prints up to most of a divergence's values, indented: path, want, got, distance and bits.
+func Fields(w io.Writer, d result.Divergence, most int) {
+	var aligned strings.Builder
+	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	shown := d.Fields[:min(len(d.Fields), most)]
+	for _, f := range shown {
+		want, got := excerpts(f.Want, f.Got)
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\t%s\n",
+			printable.Line(cmp.Or(f.Path, "(state)")), printable.Line(want), printable.Line(got), distance(f), f.WantBits, f.GotBits)
+	}
+	_ = table.Flush() // into memory
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
+	}
+	if more := d.Differing - len(shown); more > 0 {
+		fmt.Fprintf(w, "  and %d more\n", more)
+	}
+}
+
+func distance(f result.Field) string {
+	if f.ULPs == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d ulp", *f.ULPs)
+}
+
+// excerpts shortens two long values to the place where they first differ.
+func excerpts(want, got string) (string, string) {
+	const width, lead = 48, 12
+	a, b := []rune(want), []rune(got)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	cut := func(text []rune) string {
+		if len(text) <= width {
+			return string(text)
+		}
+		from := max(0, same-lead)
+		excerpt := string(text[from:min(from+width, len(text))])
+		if from > 0 {
+			excerpt = "…" + excerpt
+		}
+		if from+width < len(text) {
+			excerpt += "…"
+		}
+		return excerpt
+	}
+	return cut(a), cut(b)
+}
+
+// details prints what follows a failure's headline.
+func (f failure) details(w io.Writer) {
+	const mostFields = 8
+	Fields(w, f.Divergence, mostFields)
+	if f.Message != "" {
+		fmt.Fprintln(w, "  "+strings.ReplaceAll(printable.Lines(f.Message), "\n", "\n  "))
+	}
+	labelled := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "  %-5s  %s\n", label, strings.ReplaceAll(printable.Lines(text), "\n", "\n         "))
+		}
+	}
+	labelled("cause", cmp.Or(f.Finding, string(f.Cause)))
+	for _, line := range f.Lines {
+		labelled("line", strings.TrimSpace(fmt.Sprintf("%s:%d  %s", line.File, line.Line, strings.TrimSpace(line.Code))))
+		labelled("", line.Note)
+	}
+	for _, experiment := range f.Experiments {
+		labelled("tried", experiment)
+	}
+	labelled("fix", f.Fix)
+	if f.Reason == result.Diverged || f.Reason == result.Crashed {
+		labelled("again", f.Command)
+	}
+}
+
+func (f failure) String() string {
+	var out strings.Builder
+	fmt.Fprintln(&out, "FAIL", printable.Line(f.headline()))
+	f.details(&out)
+	return out.String()
+}
+
+// Failures returns a report's failures as plain text, or "" if there are none.
+func Failures(report *result.Report) string {
+	var out strings.Builder
+	for _, f := range failures(report) {
+		out.WriteString(f.String())
+	}
+	return out.String()
+}

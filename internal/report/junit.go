@@ -1,0 +1,66 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/wholefile"
+)
+
+type junitSuites struct {
+	XMLName xml.Name     `xml:"testsuites"`
+	Suites  []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string     `xml:"classname,attr"`
+	Name    string     `xml:"name,attr"`
+	Failure *junitNote `xml:"failure"`
+	Skipped *junitNote `xml:"skipped"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// WriteJUnit writes a suite for each scenario and a case for each result. An empty path does nothing.
+func WriteJUnit(path string, report *result.Report) error {
+	if path == "" {
+		return nil
+	}
+	var suites junitSuites
+	for _, name := range scenarioNames(report) {
+		suite := junitSuite{Name: name}
+		for _, r := range resultsOf(report, name) {
+			label := targetLabel(report, r.Target)
+			c := junitCase{Class: name, Name: fmt.Sprintf("%s on %s, seed %d", r.Check, label, r.Seed)}
+			switch f := (failure{r, []string{label}}); r.Status {
+			case result.Fail:
+				c.Failure = &junitNote{f.headline(), cmp.Or(string(r.Cause), string(r.Reason)), f.String()}
+				suite.Failures++
+			case result.Skip:
+				c.Skipped = &junitNote{Message: r.Message}
+				suite.Skipped++
+			}
+			suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
+		}
+		suites.Suites = append(suites.Suites, suite)
+	}
+	text, err := xml.MarshalIndent(suites, "", "  ")
+	if err != nil {
+		return err
+	}
+	return wholefile.Write(path, fmt.Appendf(nil, "%s%s\n", xml.Header, text))
+}

@@ -1,0 +1,173 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/result"
+)
+
+// These colour only a terminal, and not if NO_COLOR is set.
+var (
+	green  = color.New(color.FgGreen).SprintFunc()
+	yellow = color.New(color.FgYellow).SprintFunc()
+	red    = color.New(color.FgRed, color.Bold).SprintFunc()
+)
+
+// JSON prints a report for programs.
+func JSON(w io.Writer, report *result.Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}
+
+// Text prints a report for a person: the targets, a line for each scenario or file, then each failure.
+func Text(w io.Writer, report *result.Report) {
+	targetLines(w, report)
+	if report.Files == nil {
+		scenarioLines(w, report)
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(w, yellow("WARN"), printable.Line(warning.Scenario+": "+warning.Message))
+	}
+	for _, f := range failures(report) {
+		fmt.Fprintln(w, "\n"+red("FAIL"), printable.Line(f.headline()))
+		f.details(w)
+	}
+	fmt.Fprintln(w)
+	if report.Files != nil {
+		fileLines(w, report.Files)
+		return
+	}
+	fmt.Fprintln(w, tally(report))
+}
+
+func tally(report *result.Report) string {
+	count := map[result.Status]int{}
+	for _, r := range report.Results {
+		count[r.Status]++
+	}
+	return fmt.Sprintf("%d passed, %d failed, %d skipped", count[result.Pass], count[result.Fail], count[result.Skip])
+}
+
+func targetLines(w io.Writer, report *result.Report) {
+	var ran, missing []string
+	absent := map[string][]string{}
+	for _, t := range report.Targets {
+		if t.Missing == "" {
+			ran = append(ran, targetLabel(report, t.Name))
+		} else {
+			missing, absent[t.Missing] = appendNew(missing, t.Missing), append(absent[t.Missing], t.Name)
+		}
+	}
+	mode := ""
+	if report.Pinned {
+		mode = ", pinned,"
+	}
+	fmt.Fprintf(w, "%s%s on %s\n", printable.Line(report.Package), mode, printable.Line(strings.Join(ran, ", ")))
+	for _, why := range missing {
+		fmt.Fprintf(w, "%s %s: %s\n", yellow("SKIP"), strings.Join(absent[why], ", "), why)
+	}
+}
+
+func scenarioNames(report *result.Report) []string {
+	var names []string
+	for _, r := range report.Results {
+		names = appendNew(names, r.Scenario)
+	}
+	return names
+}
+
+func resultsOf(report *result.Report, scenario string) []result.Result {
+	return slices.DeleteFunc(slices.Clone(report.Results), func(r result.Result) bool { return r.Scenario != scenario })
+}
+
+func scenarioLines(w io.Writer, report *result.Report) {
+	names, width := scenarioNames(report), 0
+	for _, name := range names {
+		width = max(width, len(name))
+	}
+	for _, name := range names {
+		results, status := resultsOf(report, name), green("ok  ")
+		if result.AnyFailed(results) {
+			status = red("bad ")
+		}
+		fmt.Fprintf(w, "%s %-*s  %s\n", status, width, printable.Line(name), printable.Line(coverage(results)))
+	}
+}
+
+// coverage says which checks a scenario passed, failed and went without.
+func coverage(results []result.Result) string {
+	var passed, failed, inapplicable, unchecked, blocked []string
+	passes := map[string][]string{} // the targets on which each check passed
+	seeds := map[uint64]bool{}
+	for _, r := range results {
+		seeds[r.Seed] = true
+		switch check := string(r.Check); {
+		case r.Status == result.Pass:
+			passed, passes[check] = appendNew(passed, check), appendNew(passes[check], r.Target)
+		case r.Status == result.Fail:
+			failed = appendNew(failed, check)
+		case r.Reason == result.NotApplicable && r.Check != result.Reference:
+			inapplicable = appendNew(inapplicable, check)
+		case r.Reason == result.Unchecked:
+			unchecked = appendNew(unchecked, r.Target)
+		case r.Reason == result.Blocked:
+			blocked = appendNew(blocked, r.Message)
+		}
+	}
+	for i, check := range passed {
+		if targets := len(passes[check]); targets > 1 || slices.Contains(failed, check) {
+			passed[i] = fmt.Sprintf("%s ×%d", check, targets)
+		}
+	}
+	var parts []string
+	add := func(label string, items []string) {
+		if len(items) > 0 {
+			parts = append(parts, label+strings.Join(items, ", "))
+		}
+	}
+	add("failed: ", failed)
+	if failed != nil {
+		add("passed: ", passed)
+	} else {
+		add("", passed)
+	}
+	add("unchecked, no golden for the float class of: ", unchecked)
+	add("nothing more was compared, since ", blocked)
+	add("n/a: ", inapplicable)
+	if len(seeds) > 1 {
+		parts = append(parts, fmt.Sprintf("%d seeds", len(seeds)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func fileLines(w io.Writer, files []result.File) {
+	unchanged := 0
+	for _, file := range files {
+		if file.Action == result.Unchanged {
+			unchanged++
+			continue
+		}
+		line := fmt.Sprintf("%-8s %s", strings.ReplaceAll(string(file.Action), "-", " "), file.Name)
+		if file.Detail != "" {
+			line += ": " + file.Detail
+		}
+		fmt.Fprintln(w, printable.Line(line))
+	}
+	fmt.Fprintf(w, "%d unchanged\n", unchanged)
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

@@ -1,0 +1,88 @@
+package result
+
+// Status is how a check ended.
+type Status string
+
+// The statuses. A skip is never a pass.
+const (
+	Pass Status = "pass"
+	Fail Status = "fail"
+	Skip Status = "skip"
+)
+
+// Check is what a run was compared with.
+type Check string
+
+// The checks.
+const (
+	Golden      Check = "golden"       // the stored hashes
+	Reference   Check = "reference"    // the host's run, or the first of the same float class
+	Run         Check = "run"          // nothing: reported only when the simulation crashes
+	Rerun       Check = "rerun"        // fresh processes
+	SecondMatch Check = "second-match" // a second match in one process
+	Environment Check = "environment"  // other processor counts, time zones and collector settings
+	Observer    Check = "observer"     // State called only at the end
+	Rollback    Check = "rollback"     // saving, wrong inputs and loading
+	Rejoin      Check = "rejoin"       // loading into fresh simulations
+	Toolchain   Check = "toolchain"    // another Go release
+)
+
+// HostChecks returns the checks that need no second platform.
+func HostChecks() []Check {
+	return []Check{Rerun, SecondMatch, Environment, Observer, Rollback, Rejoin}
+}
+
+// Reason says what kind of failure or skip a result is.
+type Reason string
+
+// The reasons for a failure.
+const (
+	Diverged    Reason = "diverged"
+	Crashed     Reason = "crashed"      // it panicked, exited, hung, or wrote what can't be hashed
+	CodeChanged Reason = "code-changed" // the targets agree, and only the golden differs
+	NoGolden    Reason = "no-golden"
+	Stale       Reason = "stale"      // the golden is of another seed, length, script or kind
+	Damaged     Reason = "damaged"    // the golden can't be read, or was edited
+	OtherMode   Reason = "other-mode" // the golden is pinned and the run is not, or the reverse
+)
+
+// The reasons for a skip.
+const (
+	Unavailable   Reason = "unavailable" // the target can't run here
+	Unchecked     Reason = "unchecked"   // the float class has no golden; a failure if the target was asked for
+	NotApplicable Reason = "not-applicable"
+	Blocked       Reason = "blocked" // another failure leaves nothing to compare with
+)
+
+// Cause is why runs differ.
+type Cause string
+
+// The causes.
+const (
+	CauseFusion       Cause = "fusion"
+	CauseMathLibrary  Cause = "math-library"
+	CauseFloatToInt   Cause = "float-to-int"
+	CauseNaNBits      Cause = "nan-bits"
+	CauseWordSize     Cause = "word-size"
+	CauseByteOrder    Cause = "byte-order"
+	CauseUnrepeatable Cause = "unrepeatable"
+	CauseProcessState Cause = "process-state"
+	CauseEnvironment  Cause = "environment"
+	CauseSnapshot     Cause = "snapshot"
+	CauseObserver     Cause = "observer"
+	CauseCodeChange   Cause = "code-change"
+	CauseUnknown      Cause = "unknown"
+)
+
+// Action is what an update did to a golden.
+type Action string
+
+// The actions.
+const (
+	Added        Action = "added"
+	Changed      Action = "changed"
+	Unchanged    Action = "unchanged"
+	Removed      Action = "removed"
+	Refused      Action = "refused"
+	NotRefreshed Action = "not-refreshed"
+)

@@ -1,0 +1,142 @@
+// Package workers builds a worker around a user's scenarios for any target, and drives it.
+package workers
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/target"
+)
+
+const (
+	simPath   = "github.com/samebits/samebits/sim"
+	signature = "func Scenarios() []sim.Scenario"
+
+	// DefaultTimeout is how long one tick may take before a simulation counts as hung.
+	DefaultTimeout = 30 * time.Second
+)
+
+// Package is a Go package that exports Scenarios.
+type Package struct {
+	Pattern    string // as the user gave it
+	ImportPath string
+	Dir        string
+	ModuleDir  string   // of the user's module, which goldens belong to
+	Imports    []string // every package that it is built from, itself too, but not the standard library
+	Go         gotool.Go
+	Host       target.Host
+	Timeout    time.Duration // for one tick, natively
+
+	scratch string // holds the workers until Close
+	mainDir string // where the generated main package seems to be
+
+	mutex  sync.Mutex
+	builds map[string]func() (build, error)
+}
+
+type listedPackage struct {
+	ImportPath, Name, Dir string
+	Standard, DepOnly     bool
+	CgoFiles, Deps        []string
+	Error                 *struct{ Err string }
+	Module                *struct {
+		Dir  string
+		Main bool
+	}
+}
+
+// Open finds the package that a pattern names from a folder. The caller must close it.
+func Open(ctx context.Context, dir, pattern string) (*Package, error) {
+	g := gotool.Go{Dir: dir}
+	settings, err := g.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := list(ctx, g, pattern)
+	if err != nil {
+		return nil, err
+	}
+	root, err := soleRoot(listed, pattern)
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{
+		Pattern: pattern, ImportPath: root.ImportPath, Dir: root.Dir,
+		Host: target.Detect(settings.GOHOSTOS, settings.GOHOSTARCH), Timeout: DefaultTimeout,
+		builds: map[string]func() (build, error){},
+	}
+	for _, dep := range listed {
+		if dep.Standard {
+			continue
+		}
+		if len(dep.CgoFiles) > 0 {
+			return nil, fmt.Errorf("%s uses cgo, which can't be built for other targets: keep it out of what %s imports, "+
+				"or set CGO_ENABLED=0 if your game is built that way", dep.ImportPath, pattern)
+		}
+		p.Imports = append(p.Imports, dep.ImportPath)
+	}
+
+	// Beneath the package, the main package may import it even if it is internal. Go lays no
+	// overlay over a dependency.
+	p.ModuleDir, p.mainDir = filepath.Dir(settings.GOMOD), filepath.Dir(settings.GOMOD)
+	if root.Module != nil && root.Module.Main {
+		p.ModuleDir, p.mainDir = root.Module.Dir, root.Dir
+	}
+	p.mainDir = filepath.Join(p.mainDir, mainFolder)
+	if p.scratch, err = os.MkdirTemp("", "samebits-"); err != nil {
+		return nil, err
+	}
+	// With its own files in there too, an interrupted go command leaves nothing behind.
+	p.Go = g.With("GOTMPDIR=" + p.scratch)
+	return p, p.writeMain()
+}
+
+// Close removes the package's workers.
+func (p *Package) Close() error { return os.RemoveAll(p.scratch) }
+
+func list(ctx context.Context, g gotool.Go, pattern string) ([]listedPackage, error) {
+	// Without a C compiler, Go would quietly leave cgo files out.
+	if os.Getenv("CGO_ENABLED") != "0" {
+		g = g.With("CGO_ENABLED=1")
+	}
+	out, _, err := g.Run(ctx, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,CgoFiles,Deps,Error,Module", "--", pattern)
+	if err != nil {
+		return nil, fmt.Errorf("can't load %s: %w", pattern, err)
+	}
+	var listed []listedPackage
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var p listedPackage
+		if err := decoder.Decode(&p); err != nil {
+			return nil, err
+		}
+		listed = append(listed, p)
+	}
+	return listed, nil
+}
+
+func soleRoot(listed []listedPackage, pattern string) (listedPackage, error) {
+	roots := slices.DeleteFunc(slices.Clone(listed), func(p listedPackage) bool { return p.DepOnly })
+	if len(roots) != 1 {
+		return listedPackage{}, fmt.Errorf("%s matches %d packages: name the one that exports %s", pattern, len(roots), signature)
+	}
+	root := roots[0]
+	switch {
+	case root.Error != nil && root.Name == "":
+		return root, fmt.Errorf("can't load %s: %s\nName the package that exports %s, as in ./game", pattern, root.Error.Err, signature)
+	case root.Error != nil:
+		return root, fmt.Errorf("can't load %s: %s", pattern, root.Error.Err)
+	case root.Name == "main":
+		return root, fmt.Errorf("%s is package main, which can't be imported: move Scenarios and the simulation to a package of their own", pattern)
+	case !slices.Contains(root.Deps, simPath):
+		return root, fmt.Errorf("%s does not import %s: it must export %s", pattern, simPath, signature)
+	}
+	return root, nil
+}
