@@ -48,6 +48,7 @@ func (r *ropes) Step(_ int, inputs []sim.Input) {
 	r.narrow.swing(inputs[len(inputs)-1])
 }
 
+//nolint:unconvert // a conversion to the same type is what rounds a product
 func (r *rope[F]) swing(in sim.Input) {
 	const fall, damping, ease, link = 0.003, 0.99, 0.1, 0.1
 	for i := 1; i < ropeKnots; i++ {
