@@ -21,7 +21,7 @@ func arithmetic[F float](l *lane[F]) {
 	for _, in := range [][]F{l.ordinary, l.wide} {
 		for i := 2; i < len(in); i++ {
 			a, b, c := in[i-2], in[i-1], in[i]
-			l.floats = append(l.floats, a+b, a-b, a*b, a/b, F(a*b)+c, c-F(a*b))
+			l.floats = append(l.floats, a+b, a-b, a*b, a/b, F(a*b)+c, c-F(a*b)) //nolint:unconvert // it prevents fusion
 		}
 	}
 	for _, a := range l.edges {
@@ -87,7 +87,7 @@ func signedZeros[F float](l *lane[F]) {
 	for _, zero := range l.edges[:2] {
 		for _, in := range [][]F{l.ordinary[:samples/4], l.edges} {
 			for _, a := range in {
-				l.floats = append(l.floats, a+-a, a*zero, zero/a, a/zero, F(a*zero)+zero, zero-F(a*zero),
+				l.floats = append(l.floats, a+-a, a*zero, zero/a, a/zero, F(a*zero)+zero, zero-F(a*zero), //nolint:unconvert // it prevents fusion
 					min(a, zero), max(a, zero))
 			}
 		}

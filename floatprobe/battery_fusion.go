@@ -95,7 +95,7 @@ func laneFuses[F float](l *lane[F]) bool {
 	l.floats = l.floats[:0]
 	productPlus(l)
 	for i, got := range l.floats {
-		if got != F(l.ordinary[i]*l.ordinary[i+1])+l.ordinary[i+2] {
+		if got != F(l.ordinary[i]*l.ordinary[i+1])+l.ordinary[i+2] { //nolint:unconvert // it prevents fusion
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package fingerprintcli
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -26,15 +27,28 @@ func connect(t testing.TB, addr string) *net.TCPConn {
 	return conn.(*net.TCPConn)
 }
 
-// judgeCrowd connects every client before any speaks, so the server holds them all at once.
-// Every third one has another Exp.
+// greeted is a connection whose first bytes have already been taken from the socket.
+type greeted struct {
+	net.Conn
+	buffered *bufio.Reader
+}
+
+func (c greeted) Read(p []byte) (int, error) { return c.buffered.Read(p) }
+
+// judgeCrowd waits for the server to greet every client before any speaks, so it holds them all at
+// once. Every third client has another Exp.
 func judgeCrowd(t testing.TB, clients int) {
 	good, bad := handshake.Hello{Fingerprint: floatprobe.Take()}, handshake.Hello{Fingerprint: floatprobe.Take()}
 	bad.Fingerprint.Families["math.Exp"]++
 	addr, wait := startServer(t, clients, "--timeout", "1m")
 	conns := make([]net.Conn, clients)
 	for i := range conns {
-		conns[i] = connect(t, addr)
+		conn := connect(t, addr)
+		buffered := bufio.NewReader(conn)
+		if _, err := buffered.Peek(1); err != nil {
+			t.Fatal(err)
+		}
+		conns[i] = greeted{conn, buffered}
 	}
 	want := make([]string, clients)
 	var dials sync.WaitGroup
