@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim/worker"
 )
 
@@ -77,6 +79,16 @@ func (g Goldens) Judge(sc worker.Scenario, run TargetRun, all []TargetRun, requi
 		finding = "either the code changed, or this machine differs from those that made the golden: no other target ran"
 	}
 	return failed(r, result.CodeChanged, finding+". If a change was meant, run: "+g.command("update"))
+}
+
+// PlayAndJudge plays a scenario on one worker, with no other to compare it with.
+func (g Goldens) PlayAndJudge(ctx context.Context, w *workers.Worker, sc worker.Scenario, required bool) (result.Result, error) {
+	trace, err := w.Trace(ctx, sc)
+	if err != nil {
+		return crashed(newResult(sc, w, result.Run), err)
+	}
+	run := TargetRun{Worker: w, Trace: trace}
+	return g.Judge(sc, run, []TargetRun{run}, required), nil
 }
 
 func (g Goldens) judgeAlone(sc worker.Scenario, run TargetRun, required bool) result.Result {

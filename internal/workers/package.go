@@ -55,6 +55,11 @@ type listedPackage struct {
 
 // Open finds the package that a pattern names from a folder. The caller must close it.
 func Open(ctx context.Context, dir, pattern string) (*Package, error) {
+	return OpenUnder(ctx, dir, pattern, os.TempDir())
+}
+
+// OpenUnder is Open for a caller that would rather remove a folder of its own than call Close.
+func OpenUnder(ctx context.Context, dir, pattern, scratchParent string) (*Package, error) {
 	g := gotool.Go{Dir: dir}
 	settings, err := g.Settings(ctx)
 	if err != nil {
@@ -91,7 +96,7 @@ func Open(ctx context.Context, dir, pattern string) (*Package, error) {
 		p.ModuleDir, p.mainDir = root.Module.Dir, root.Dir
 	}
 	p.mainDir = filepath.Join(p.mainDir, mainFolder)
-	if p.scratch, err = os.MkdirTemp("", "samebits-"); err != nil {
+	if p.scratch, err = os.MkdirTemp(scratchParent, "samebits-"); err != nil {
 		return nil, err
 	}
 	// With its own files in there too, an interrupted go command leaves nothing behind.

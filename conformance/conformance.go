@@ -1,0 +1,86 @@
+// Package conformance runs the checks of `samebits check` from go test. Use it to make determinism
+// part of a test suite that you already run: [Specs] for Ginkgo, [Test] for package testing.
+//
+// Three environment variables let CI vary a run:
+//
+//	SAMEBITS_TARGETS  overrides the Targets option
+//	SAMEBITS_PINNED   if 1, adds the Pinned option
+//	SAMEBITS_BUNDLES  is the folder for failures' bundles; by default samebits-bundles at the module's root
+package conformance
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/onsi/ginkgo/v2"
+
+	"github.com/samebits/samebits/internal/cachedir"
+	"github.com/samebits/samebits/sim"
+)
+
+// Specs adds a Ginkgo spec for each scenario and target, and for each check on the host. Call it at
+// the top level of a test file, with the Scenarios function itself:
+//
+//	var _ = conformance.Specs(game.Scenarios)
+//
+// Each spec is labelled with its scenario's name, its code path (float if PerFloatClass, otherwise
+// portable, and the name's ending if that is q16, q32, float32, float64 or ieee), and one of:
+//
+//	host        the scenario is played in this process, which needs no go command
+//	host-check  with the check's name, such as rerun
+//	a target    such as arm64
+func Specs(scenarios func() []sim.Scenario, options ...Option) bool {
+	s := newSuite(scenarios, options, sharedScratch)
+	// Unlike AfterSuite, a suite may have many of these. It runs once every process has finished.
+	ginkgo.ReportAfterSuite("remove samebits' workers", func(ginkgo.Report) {
+		if dir, err := sharedScratch(); err == nil {
+			_ = os.RemoveAll(dir) // what stays is in a cache
+		}
+	})
+	return ginkgo.Describe("samebits "+s.pattern, ginkgo.Offset(1), func() {
+		for _, spec := range s.specs() {
+			ginkgo.It(spec.scenario+" "+spec.name, ginkgo.Label(spec.labels...), func(ctx ginkgo.SpecContext) {
+				outcome := spec.run(ctx)
+				for _, warning := range outcome.warnings {
+					ginkgo.AddReportEntry("warning", warning)
+				}
+				if outcome.failure != "" {
+					ginkgo.Fail(outcome.failure)
+				} else if outcome.skip != "" {
+					ginkgo.Skip(outcome.skip)
+				}
+			})
+		}
+	})
+}
+
+// sharedScratch is the same folder for all the processes of ginkgo -p.
+func sharedScratch() (string, error) {
+	run := os.Getpid()
+	if config, _ := ginkgo.GinkgoConfiguration(); config.ParallelTotal > 1 {
+		run = os.Getppid()
+	}
+	return cachedir.Path(fmt.Sprintf("suite-%d", run))
+}
+
+// Test runs what [Specs] would, as subtests named like pile/arm64.
+//
+//	func TestSameBits(t *testing.T) { conformance.Test(t, game.Scenarios) }
+func Test(t *testing.T, scenarios func() []sim.Scenario, options ...Option) {
+	t.Helper()
+	scratch := t.TempDir()
+	for _, spec := range newSuite(scenarios, options, func() (string, error) { return scratch, nil }).specs() {
+		t.Run(spec.scenario+"/"+spec.name, func(t *testing.T) {
+			outcome := spec.run(t.Context())
+			for _, warning := range outcome.warnings {
+				t.Log("warning:", warning)
+			}
+			if outcome.failure != "" {
+				t.Error(outcome.failure)
+			} else if outcome.skip != "" {
+				t.Skip(outcome.skip)
+			}
+		})
+	}
+}
