@@ -1,0 +1,121 @@
+package mathtrace
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/samebits/samebits/sim"
+)
+
+// A Trace is what a recording worker adds to its state. Calls are there at the traced tick alone.
+type Trace struct {
+	State   []sim.Field // the simulation's own
+	Reached []string    // the functions called so far, in any tick
+	SetUp   []Call      // from the start of the process to tick 0
+	Calls   []Call      // in the traced tick
+}
+
+// A Call is one call of a function of math.
+type Call struct {
+	Function           string
+	Arguments, Results [2]float64 // those that it lacks are 0
+	File               string
+	Line               int
+}
+
+const callBytes = 1 + 4 + 4*8
+
+var errUnreadable = errors.New("the record of math's calls is unreadable")
+
+// Read takes a recording worker's state apart.
+func Read(state []sim.Field) (Trace, error) {
+	var added [4][]byte
+	own := len(state) - len(added)
+	if own < 0 {
+		return Trace{}, errUnreadable
+	}
+	for i, field := range state[own:] {
+		var err error
+		if added[i], err = hex.DecodeString(strings.TrimPrefix(field.Value.String(), "0x")); err != nil {
+			return Trace{}, errUnreadable
+		}
+	}
+	reached, sites := added[0], strings.Split(string(added[3]), "\x00")
+	if len(reached) != 8 {
+		return Trace{}, errUnreadable
+	}
+	t := Trace{State: state[:own]}
+	for i, name := range functions {
+		if binary.BigEndian.Uint64(reached)>>i&1 != 0 {
+			t.Reached = append(t.Reached, name)
+		}
+	}
+	var setUpErr, callsErr error
+	t.SetUp, setUpErr = readCalls(added[1], sites)
+	t.Calls, callsErr = readCalls(added[2], sites)
+	return t, errors.Join(setUpErr, callsErr)
+}
+
+func readCalls(data []byte, sites []string) ([]Call, error) {
+	var calls []Call
+	for ; len(data) >= callBytes; data = data[callBytes:] {
+		site := binary.BigEndian.Uint32(data[1:])
+		if int(data[0]) >= len(functions) || site >= uint32(len(sites)) {
+			return nil, errUnreadable
+		}
+		value := func(i int) float64 { return math.Float64frombits(binary.BigEndian.Uint64(data[5+8*i:])) }
+		lineText, file, _ := strings.Cut(sites[site], ":")
+		line, _ := strconv.Atoi(lineText)
+		calls = append(calls, Call{functions[data[0]], [2]float64{value(0), value(1)}, [2]float64{value(2), value(3)}, filepath.FromSlash(file), line})
+	}
+	return calls, nil
+}
+
+// String returns the call as Go would write it.
+func (c Call) String() string {
+	if strings.Contains(shapeOf(c.Function).call, "y") {
+		return fmt.Sprintf("math.%s(%v, %v)", c.Function, c.Arguments[0], c.Arguments[1])
+	}
+	return fmt.Sprintf("math.%s(%v)", c.Function, c.Arguments[0])
+}
+
+// A Mismatch is a call that gave another result on another target.
+type Mismatch struct {
+	Call
+	Want, Got float64
+}
+
+// Mismatches returns the first call on each line for which the same arguments gave other results.
+// NaNs count as equal.
+func Mismatches(want, got []Call) []Mismatch {
+	type question struct {
+		function string
+		x, y     uint64
+	}
+	ask := func(c Call) question {
+		return question{c.Function, math.Float64bits(c.Arguments[0]), math.Float64bits(c.Arguments[1])}
+	}
+	answers := map[question][2]float64{}
+	for _, call := range want {
+		answers[ask(call)] = call.Results
+	}
+	var mismatches []Mismatch
+	seen := map[Call]bool{}
+	for _, call := range got {
+		answer, asked := answers[ask(call)]
+		line := Call{File: call.File, Line: call.Line}
+		for i, result := range call.Results {
+			same := math.Float64bits(result) == math.Float64bits(answer[i]) || math.IsNaN(result) && math.IsNaN(answer[i])
+			if asked && !same && !seen[line] {
+				seen[line], mismatches = true, append(mismatches, Mismatch{call, answer[i], result})
+			}
+		}
+	}
+	return mismatches
+}
