@@ -25,6 +25,7 @@ const (
 	Rollback    Check = "rollback"     // saving, wrong inputs and loading
 	Rejoin      Check = "rejoin"       // loading into fresh simulations
 	Toolchain   Check = "toolchain"    // another Go release
+	Revision    Check = "revision"     // a commit, with explain --against
 )
 
 // HostChecks returns the checks that need no second platform.

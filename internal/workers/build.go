@@ -47,6 +47,9 @@ type build struct {
 	diagnostics []byte
 }
 
+// MainFile returns where the generated main package's one file seems to be. A variant's overlay may replace it.
+func (p *Package) MainFile() string { return filepath.Join(p.mainDir, "main.go") }
+
 func (p *Package) writeMain() error {
 	return os.WriteFile(filepath.Join(p.scratch, "main.go"), fmt.Appendf(nil, mainSource, p.ImportPath, simPath+"/worker"), 0o666)
 }
@@ -100,7 +103,7 @@ func (p *Package) compile(ctx context.Context, plan target.Plan, variant Variant
 		g = g.With("GOTOOLCHAIN=" + variant.Toolchain)
 	}
 	switches := variant.Switches
-	switches.Overlay = map[string]string{filepath.Join(p.mainDir, "main.go"): filepath.Join(p.scratch, "main.go")}
+	switches.Overlay = map[string]string{p.MainFile(): filepath.Join(p.scratch, "main.go")}
 	maps.Copy(switches.Overlay, variant.Switches.Overlay)
 	diagnostics, err := pin.Build(ctx, g, switches, "-buildvcs=false", "-o", binary, p.mainDir)
 	if err != nil && ctx.Err() == nil {
