@@ -1,0 +1,164 @@
+package lockstep
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+var writeSamples = flag.Bool("write-samples", false, "write the samples in testdata that are missing")
+
+// sample returns a file of testdata/v1. Once released, those never change.
+func sample(t testing.TB, name string, current []byte) []byte {
+	path := filepath.Join("testdata", "v1", name)
+	data, err := os.ReadFile(path)
+	if err != nil && *writeSamples {
+		data, err = current, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, current, 0o666))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func slipping(player, tick int) func(*Config) {
+	return func(c *Config) {
+		if c.Player == player {
+			c.Scenario.New = func(seed uint64) sim.Simulation { return &tally{sum: seed, slipAt: tick} }
+		}
+	}
+}
+
+func stateAt(r *Report, tick int) []sim.Field {
+	if i := slices.IndexFunc(r.States, func(s replay.Snapshot) bool { return s.Tick == tick }); i >= 0 {
+		return r.States[i].Fields
+	}
+	return nil
+}
+
+func TestEveryPeerReportsADesyncWithTheStatesAroundIt(t *testing.T) {
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		c := tallyConfig(2+random.IntN(7), 45)
+		c.Delay, c.HashEvery = random.IntN(10), []int{1, 4, 10, 100}[random.IntN(4)]
+		odd, tick := random.IntN(c.Scenario.Players), 1+random.IntN(45)
+		n := newNetwork(t, seed, c, slipping(odd, tick))
+		n.loss, n.duplication, n.jitter = 0.2, 0.2, 3*frame
+		n.finish()
+
+		agreed := (tick - 1) / c.HashEvery * c.HashEvery
+		wantOdd := []int{odd}
+		if c.Scenario.Players == 2 {
+			wantOdd = nil
+		}
+		theirs := n.sessions[odd].Report()
+		for player, s := range n.sessions {
+			e, ok := errors.AsType[*DesyncError](s.Err())
+			if !ok || e.Agreed != agreed || e.Tick != min(agreed+c.HashEvery, 45) || !slices.Equal(e.Odd, wantOdd) || !s.Stats().Desynced {
+				t.Fatalf("seed %d: player %d slipped at tick %d, and player %d ended with: %v", seed, odd, tick, player, s.Err())
+			}
+			if player == odd {
+				continue
+			}
+			ours := s.Report()
+			before, after := sim.Diff(stateAt(ours, tick-1), stateAt(theirs, tick-1)), sim.Diff(stateAt(ours, tick), stateAt(theirs, tick))
+			if stateAt(ours, agreed) == nil || len(before) != 0 || len(after) != 1 || after[0].Path != "slip" {
+				t.Fatalf("seed %d: before tick %d the reports differ in %v, and at it in %v", seed, tick, before, after)
+			}
+		}
+	}
+}
+
+func TestADifferentStartIsADesyncAtTickZero(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(3, 50), func(c *Config) {
+		if c.Player == 1 {
+			c.Scenario.New = func(uint64) sim.Simulation { return &tally{sum: 99} }
+		}
+	})
+	n.finish()
+	wantError(t, n.sessions[0].Err(), nil, "differ at tick 0; player 1 is the odd one out")
+}
+
+func TestAnEvenSplitNamesNobody(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(4, 50), slipping(0, 5), slipping(1, 5))
+	n.finish()
+	if e, ok := errors.AsType[*DesyncError](n.sessions[0].Err()); !ok || e.Odd != nil || len(e.Hashes) != 4 {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestADesyncIsReportedThoughAPeerNeverSendsItsHash(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(3, 50), slipping(1, 5))
+	n.runToTick(2, 8)
+	n.halted = only(2)
+	n.finish()
+	wantError(t, n.sessions[0].Err(), nil, "differ at tick 10, and last agreed at tick 0")
+}
+
+func sampleReport(t testing.TB) (*Report, []byte) {
+	c := tallyConfig(3, 50)
+	c.HashEvery = 2
+	n := newNetwork(t, 1, c, slipping(2, 3))
+	n.finish()
+	var text bytes.Buffer
+	report := n.sessions[0].Report()
+	if err := report.Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	return report, text.Bytes()
+}
+
+func TestAReportReadsBack(t *testing.T) {
+	want, text := sampleReport(t)
+	for _, saved := range []string{string(text), "\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n") + "\r\n"} {
+		if got, err := ReadReport(strings.NewReader(saved)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+		}
+	}
+	for want, spoiled := range map[string]string{
+		"has version 2":       strings.Replace(string(text), `"version": 1`, `"version": 2`, 1),
+		"not a desync report": `{"version": 1}`,
+		"unexpected end":      string(text[:len(text)/2]),
+		"out of order":        strings.Replace(string(text), `"tick": 3`, `"tick": 30`, 1),
+	} {
+		_, err := ReadReport(strings.NewReader(spoiled))
+		wantError(t, err, nil, want)
+	}
+}
+
+func TestTheFirstVersionOfAReportStillReads(t *testing.T) {
+	_, text := sampleReport(t)
+	r, err := ReadReport(bytes.NewReader(sample(t, "tally.report.json", text)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r.Desync.Tick != 4 || !slices.Equal(r.Desync.Odd, []int{2}) || stateAt(r, 3)[1].Path != "slip" || r.Log[0].Seq != 1 || r.Build != "test" {
+		t.Errorf("got %+v", r)
+	}
+	if _, err := replay.Verify(bytes.NewReader(r.Replay), tallyConfig(3, 50).Scenario); err != nil {
+		t.Error(err)
+	}
+}
+
+func FuzzReadReport(f *testing.F) {
+	_, text := sampleReport(f)
+	f.Add(text)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if r, err := ReadReport(bytes.NewReader(text)); err == nil {
+			r.Log.Anomalies()
+			if r.Desync != nil && r.Desync.Error() == "" {
+				t.Error("no message")
+			}
+		}
+	})
+}

@@ -1,0 +1,209 @@
+package lockstep
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/samebits/samebits/floatprobe/handshake"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+type dialer func(t *testing.T) (a, b net.Conn)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func pipePair(*testing.T) (a, b net.Conn) { return net.Pipe() }
+
+func tcpPair(*testing.T) (a, b net.Conn) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	a = must(net.Dial("tcp", listener.Addr().String()))
+	return a, must(listener.Accept())
+}
+
+// toward is a socket that sends to one address.
+type toward struct {
+	*net.UDPConn
+	to     net.Addr
+	writes atomic.Int64
+}
+
+// Write loses the first datagrams, which are the handshake's, and one in five after.
+func (c *toward) Write(p []byte) (int, error) {
+	if n := c.writes.Add(1); n <= 2 || n%5 == 0 {
+		return len(p), nil
+	}
+	return c.WriteTo(p, c.to)
+}
+
+func lossyUDPPair(*testing.T) (a, b net.Conn) {
+	loopback := &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}
+	x, y := must(net.ListenUDP("udp", loopback)), must(net.ListenUDP("udp", loopback))
+	return &toward{UDPConn: x, to: y.LocalAddr()}, &toward{UDPConn: y, to: x.LocalAddr()}
+}
+
+func mesh(t *testing.T, players int, dial dialer) [][]net.Conn {
+	conns := make([][]net.Conn, players)
+	for a := range conns {
+		conns[a] = make([]net.Conn, players)
+		for b := range a {
+			conns[a][b], conns[b][a] = dial(t)
+		}
+	}
+	return conns
+}
+
+func realConfig(players, ticks int) Config {
+	c := tallyConfig(players, ticks)
+	c.TickTime, c.Timeout = 0, 0
+	return c
+}
+
+// playAll connects every player, and gives each peer to play.
+func playAll(t *testing.T, c Config, conns [][]net.Conn, adjust func(*Config), play func(int, *Peer) error) ([]*Peer, []error) {
+	peers, errs := make([]*Peer, len(conns)), make([]error, len(conns))
+	dir := t.TempDir()
+	var group sync.WaitGroup
+	for player := range conns {
+		c := c
+		c.Player = player
+		adjust(&c)
+		group.Go(func() {
+			if peers[player], errs[player] = Connect(t.Context(), c, conns[player], dir); errs[player] == nil {
+				errs[player] = play(player, peers[player])
+			}
+		})
+	}
+	group.Wait()
+	return peers, errs
+}
+
+func running(t *testing.T) func(int, *Peer) error {
+	return func(_ int, p *Peer) error { return p.Run(t.Context()) }
+}
+
+func TestEachTransport(t *testing.T) {
+	t.Parallel()
+	for name, dial := range map[string]dialer{"pipe": pipePair, "tcp": tcpPair, "lossy udp": lossyUDPPair} {
+		t.Run(name+" plays to one hash", func(t *testing.T) {
+			t.Parallel()
+			c := realConfig(3, 100)
+			peers, errs := playAll(t, c, mesh(t, 3, dial), func(*Config) {}, running(t))
+			if err := errors.Join(errs...); err != nil {
+				t.Fatal(err)
+			}
+			for _, peer := range peers {
+				path, report := peer.Files()
+				file := must(os.Open(path))
+				result, err := replay.Verify(file, c.Scenario)
+				file.Close()
+				if err != nil || result.Hash != soloHash(t, c.Scenario) || report != "" {
+					t.Errorf("replay of %d ticks, %v, report %q", result.Ticks, err, report)
+				}
+			}
+		})
+		t.Run(name+" leaves reports of a desync", func(t *testing.T) {
+			t.Parallel()
+			peers, errs := playAll(t, realConfig(3, 100), mesh(t, 3, dial), slipping(1, 33), running(t))
+			for player, peer := range peers {
+				wantError(t, errs[player], nil, "tick 40, and last agreed at tick 30; player 1 is the odd one out")
+				_, path := peer.Files()
+				file := must(os.Open(path))
+				report, err := ReadReport(file)
+				file.Close()
+				if err != nil || report.Player != player || stateAt(report, 33) == nil || len(report.Replay) == 0 {
+					t.Errorf("player %d: %+v, %v", player, report, err)
+				}
+			}
+		})
+		t.Run(name+" rejects another build at both ends", func(t *testing.T) {
+			t.Parallel()
+			_, errs := playAll(t, realConfig(2, 100), mesh(t, 2, dial), func(c *Config) { c.Hello.Build = "ab"[c.Player:] }, running(t))
+			wantError(t, errs[0], handshake.ErrBuild, "player 1")
+			wantError(t, errs[1], handshake.ErrBuild, "player 0")
+		})
+	}
+}
+
+func TestAClosedConnectionOrALeaveNeedsNoTimeOut(t *testing.T) {
+	t.Parallel()
+	c := realConfig(4, 200)
+	c.Timeout = time.Hour
+	peers, errs := playAll(t, c, mesh(t, 4, tcpPair), func(*Config) {}, func(player int, p *Peer) error {
+		if player < 2 {
+			return p.Run(t.Context())
+		}
+		for p.Update() && p.Session().Match().Tick() < 30*player {
+			p.wait()
+		}
+		if player == 2 {
+			p.release() // as a crash does
+		}
+		return p.Close()
+	})
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+	a, b := peers[0].Session(), peers[1].Session()
+	if stats := a.Stats(); a.Match().Hash() != b.Match().Hash() || stats.Tick != 200 || stats.Players[2].DroppedAt == 0 || stats.Players[3].DroppedAt == 0 {
+		t.Errorf("%+v", stats)
+	}
+}
+
+func TestCancellingRunLeavesTheMatch(t *testing.T) {
+	t.Parallel()
+	_, errs := playAll(t, realConfig(2, 2000), mesh(t, 2, tcpPair), func(*Config) {}, func(player int, p *Peer) error {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		if player == 1 {
+			cancel()
+		}
+		return p.Run(ctx)
+	})
+	if errs[0] != nil || !errors.Is(errs[1], context.Canceled) {
+		t.Error(errs)
+	}
+}
+
+func TestConnectExplainsAPeerThatIsNoPeer(t *testing.T) {
+	t.Parallel()
+	for want, act := range map[string]func(net.Conn){
+		"player 1 did not finish":            func(net.Conn) {},
+		"player 1: the peer closed":          func(conn net.Conn) { conn.Close() },
+		"claims 18245 bytes, past the limit": func(conn net.Conn) { _, _ = io.WriteString(conn, "GET / HTTP/1.1\r\n") },
+		"malformed hello":                    func(conn net.Conn) { _, _ = io.WriteString(conn, "\x00\x08SBLG\x01\x01xx") },
+	} {
+		ours, theirs := net.Pipe()
+		go act(theirs)
+		c := realConfig(2, 10)
+		c.Timeout = 500 * time.Millisecond
+		dir := t.TempDir()
+		_, err := Connect(t.Context(), c, []net.Conn{nil, ours}, dir)
+		wantError(t, err, nil, want)
+		if _, err := ours.Write([]byte{0}); err == nil || len(must(os.ReadDir(dir))) > 0 {
+			t.Errorf("%s: the connection is still open, or files were left", want)
+		}
+	}
+	_, err := Connect(t.Context(), realConfig(2, 10), []net.Conn{nil}, t.TempDir())
+	wantError(t, err, nil, "give 2 connections")
+}
+
+func TestEvidenceIsNeverOverwritten(t *testing.T) {
+	e := evidence{stem: t.TempDir() + "/match"}
+	report, _ := sampleReport(t)
+	if first, second := must(e.writeReport(report)), must(e.writeReport(report)); first == second {
+		t.Errorf("both went to %s", first)
+	}
+}

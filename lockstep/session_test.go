@@ -1,0 +1,216 @@
+package lockstep
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+func soloHash(t testing.TB, s sim.Scenario) sim.Hash {
+	m, err := sim.Start(s)
+	for tick := 1; err == nil && tick <= s.Ticks; tick++ {
+		err = m.Step(s.Inputs(tick))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m.Hash()
+}
+
+func wantError(t *testing.T, err, target error, text string) {
+	t.Helper()
+	if err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), text) {
+		t.Errorf("got error %v, want %v with %q", err, target, text)
+	}
+}
+
+func TestPeersPlayWhatTheScenarioPlaysAlone(t *testing.T) {
+	for _, tune := range []struct{ players, delay, hashEvery int }{{2, 0, 1}, {8, 3, 10}, {3, maxDelay, 1}, {3, maxDelay, maxHashEvery}} {
+		c := tallyConfig(tune.players, 1205)
+		c.Delay, c.HashEvery, c.TickTime, c.CatchUp = tune.delay, tune.hashEvery, 0, 100
+		n := newNetwork(t, 1, c)
+		n.loss, n.duplication, n.jitter = 0.2, 0.2, 3*frame
+		n.finish()
+		want := soloHash(t, c.Scenario)
+		for player, s := range n.sessions {
+			n.wantFinished(player)
+			result, err := replay.Verify(bytes.NewReader(s.Report().Replay), c.Scenario)
+			if err != nil || result.Hash != want || s.Match().Hash() != want {
+				t.Errorf("%+v, player %d: hash %v, replay %v, %v; want %v", tune, player, s.Match().Hash(), result.Hash, err, want)
+			}
+		}
+	}
+}
+
+func TestLargestInputsSurviveADrop(t *testing.T) {
+	c := tallyConfig(4, 60)
+	c.Delay, c.HashEvery = 40, 1
+	c.Input = func(tick int) sim.Input { return bytes.Repeat([]byte{byte(tick)}, MaxInputSize) }
+	n := newNetwork(t, 1, c)
+	n.cut[3] = only(0)
+	n.runFor(20 * frame)
+	n.halted = only(3)
+	n.finish()
+	n.wantFinished(0, 1, 2)
+	if at := n.sessions[0].Stats().Players[3].DroppedAt; at < 10 {
+		t.Errorf("dropped at tick %d: the inputs that only the others had were not passed on", at)
+	}
+}
+
+func TestAnOversizedLocalInputEndsTheSession(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(2, 20), func(c *Config) {
+		if c.Player == 1 {
+			c.Input = func(tick int) sim.Input { return make(sim.Input, MaxInputSize-4+tick) }
+		}
+	})
+	n.finish()
+	wantError(t, n.sessions[1].Err(), nil, "tick 5 takes 513 bytes")
+	n.wantFinished(0)
+}
+
+func TestInputIsAskedForDelayTicksEarly(t *testing.T) {
+	var n *network
+	var asked [][2]int
+	n = newNetwork(t, 1, tallyConfig(2, 5), func(c *Config) {
+		if c.Player == 0 {
+			c.Input = func(tick int) sim.Input {
+				asked = append(asked, [2]int{tick, n.sessions[0].Match().Tick() + 1})
+				return nil
+			}
+		}
+	})
+	n.finish()
+	if want := [][2]int{{1, 1}, {2, 1}, {3, 1}, {4, 2}, {5, 3}}; !slices.Equal(asked, want) {
+		t.Errorf("asked for (tick, while due) %v, want %v", asked, want)
+	}
+	if got := n.game(1).history[0]; got != "|bba|" {
+		t.Errorf("a present player's nil input was played as %q", got)
+	}
+}
+
+func TestPaceAndCatchingUp(t *testing.T) {
+	c := tallyConfig(2, 0)
+	c.Delay, c.CatchUp = 20, 3
+	n := newNetwork(t, 1, c)
+	n.runFor(50 * frame)
+	tick := n.sessions[0].Match().Tick
+	if tick() < 49 || tick() > 50 {
+		t.Fatalf("at tick %d after 50 tick times", tick())
+	}
+	before := tick()
+	n.halted = only(0)
+	n.runFor(9 * frame)
+	n.halted = 0
+	var steps []int
+	for range 7 {
+		n.advance()
+		steps, before = append(steps, tick()-before), tick()
+	}
+	if want := []int{3, 3, 3, 3, 2, 1, 1}; !slices.Equal(steps, want) {
+		t.Errorf("after a hitch of 9 ticks it stepped %v, want %v", steps, want)
+	}
+}
+
+type scribbler struct{ tally }
+
+func (s *scribbler) Step(tick int, inputs []sim.Input) {
+	s.tally.Step(tick, inputs)
+	for i := range inputs {
+		clear(inputs[i])
+		inputs[i] = nil
+	}
+}
+
+func TestASimulationMayChangeItsInputs(t *testing.T) {
+	c := tallyConfig(2, 50)
+	c.Scenario.New = func(uint64) sim.Simulation { return new(scribbler) }
+	n := newNetwork(t, 1, c)
+	n.loss = 0.3
+	n.finish()
+	if _, err := replay.Verify(bytes.NewReader(n.sessions[0].Report().Replay), c.Scenario); err != nil || !n.finished(0) {
+		t.Error(err, n.sessions[0].Err())
+	}
+}
+
+func TestTheReplayIsOnDiskDuringTheMatch(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match.replay")
+	file, err := os.Create(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := tallyConfig(2, 400)
+	n := newNetwork(t, 1, c, func(c *Config) {
+		if c.Player == 0 {
+			c.Replay = file
+		}
+	})
+	n.runToTick(0, 250)
+	recorded, _ := os.ReadFile(path)
+	if result, err := replay.Verify(bytes.NewReader(recorded), c.Scenario); !errors.Is(err, replay.ErrCut) || result.Ticks != 200 {
+		t.Errorf("read %d ticks, %v; want 200 and a cut", result.Ticks, err)
+	}
+
+	file.Close()
+	n.finish()
+	wantError(t, n.sessions[0].Err(), os.ErrClosed, "writing the replay")
+	if stats := n.sessions[1].Stats(); stats.Agreed != 400 || stats.Players[0].DroppedAt != 0 {
+		t.Errorf("a failed replay stopped the match: %+v", stats)
+	}
+}
+
+func TestBadConfigsAreExplained(t *testing.T) {
+	for want, spoil := range map[string]func(*Config){
+		"1 Players: set 2 to 8":   func(c *Config) { c.Scenario.Players = 1 },
+		"9 Players":               func(c *Config) { c.Scenario.Players = 9 },
+		"Player is 2: set 0 to 1": func(c *Config) { c.Player = 2 },
+		"Delay is 61":             func(c *Config) { c.Delay = 61 },
+		"HashEvery is -1":         func(c *Config) { c.HashEvery = -1 },
+		"CatchUp is -1":           func(c *Config) { c.CatchUp = -1 },
+		"below the Timeout":       func(c *Config) { c.TickTime = time.Hour },
+		"New is nil":              func(c *Config) { c.Scenario.New = nil },
+	} {
+		c := tallyConfig(2, 10)
+		spoil(&c)
+		_, err := New(c, func(int, []byte) {})
+		wantError(t, err, nil, want)
+	}
+}
+
+// counter is a game whose own memory is flat.
+type counter struct{ sum uint64 }
+
+func (c *counter) Step(_ int, inputs []sim.Input) { c.sum += uint64(inputs[0][0]) }
+func (c *counter) State(w *sim.Writer)            { w.Uint64("sum", c.sum) }
+
+func TestMemoryIsFlat(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(2, 0), func(c *Config) {
+		file, err := os.Create(filepath.Join(t.TempDir(), "match.replay"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { file.Close() })
+		c.Replay, c.Scenario.New = file, func(uint64) sim.Simulation { return new(counter) }
+	})
+	heapAt := func(tick int) int64 {
+		n.runToTick(0, tick)
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	early, late := heapAt(10_000), heapAt(100_000)
+	runtime.KeepAlive(n)
+	t.Logf("two sessions' live heap: %d bytes at tick 10,000 and %d at tick 100,000", early, late)
+	if late-early > 64<<10 {
+		t.Error("the heap grows with the match")
+	}
+}
