@@ -34,6 +34,7 @@ func (s *Session) giveUpOn(gone, left set) {
 		// Ticks that are still to come here may be played with other inputs than this player had.
 		p := &s.players[i]
 		p.hashesHeld, p.owed = min(p.hashesHeld, s.me.hashesHeld), true
+		s.progressAt = s.now
 		s.announce()
 	}
 	s.roster.gone |= gone
