@@ -9,21 +9,22 @@ import (
 func (x Q16) Mul(y Q16) Q16 {
 	p := int64(x) * int64(y)
 	p = (p + 1<<15 + p>>63) >> 16
-	if int64(Q16(p)) != p {
-		return Q16(p>>63) ^ MaxQ16
+	if int64(Q16(p)) == p {
+		return Q16(p)
 	}
-	return Q16(p)
+	return Q16(p>>63) ^ MaxQ16
 }
 
 // Mul returns x × y.
 func (x Q32) Mul(y Q32) Q32 {
 	hi, lo := bits.Mul64(uint64(x), uint64(y))
-	lo, carry := bits.Add64(lo, uint64(1<<31+(x^y)>>63), 0)
-	x = Q32(hi+carry) - x>>63&y - y>>63&x // the high word of the signed product
-	if Q32(int32(x)) != x {
-		return x>>63 ^ MaxQ32
+	x = Q32(hi) - x>>63&y - y>>63&x // the high word of the signed product
+	lo, carry := bits.Add64(lo, uint64(x>>63+1<<31), 0)
+	hi, _ = bits.Add64(uint64(x), 0, carry)
+	if uint64(int32(hi)) == hi {
+		return Q32(hi<<32 | lo>>32)
 	}
-	return x<<32 | Q32(lo>>32)
+	return x>>63 ^ MaxQ32
 }
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
@@ -37,15 +38,16 @@ func (x Q16) Div(y Q16) Q16 {
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
 func (x Q32) Div(y Q32) Q32 {
-	n, d := magnitude(int64(x)), magnitude(int64(y))
-	if n>>31 >= d {
-		if x == 0 {
-			return 0
-		}
-		return (x^y)>>63 ^ MaxQ32
+	n, d := uint64(max(x, -x)), uint64(max(y, -y))
+	y = (x ^ y) >> 63
+	if n>>31 < d {
+		halves, _ := bits.Div64(n>>31, n<<33, d)
+		return Q32((halves+1)>>1) ^ y - y
 	}
-	halves, _ := bits.Div64(n>>31, n<<33, d)
-	return Q32(withSign(int64((halves+1)>>1), int64(x^y)))
+	if x == 0 {
+		return 0
+	}
+	return y ^ MaxQ32
 }
 
 // MulDiv returns x × y / z, rounded once; the product cannot overflow.

@@ -15,12 +15,15 @@ func (y Q16) Atan2(x Q16) Q16 { //nolint:revive // The receiver is the y of atan
 	if a|b == 0 {
 		return 0
 	}
-	slope := min(a, b) << 32 / max(a, b)
-	raw, sure := roundQ16(unfoldOctant(atanCurve.at((slope-slope>>32)<<8), int64(b-a), int64(x)))
-	if !sure {
-		raw = settleAngle(raw, Q32(a), Q32(x))
+	// A mask, because the compiler would branch for min and max here, and guess wrong half the time.
+	steep := int64(b - a)
+	excess := uint64(steep & (steep >> 63))
+	slope := (a + excess) << 32 / (b - excess)
+	angle, sure := roundQ16(unfoldOctant(atanCurve.roughAt((slope-slope>>32)<<8), steep, int64(x)), int64(y))
+	if sure {
+		return angle
 	}
-	return Q16(withSign(raw, int64(y)))
+	return settleAngle(angle, y, x)
 }
 
 // Atan2 returns the angle of the point (x, y), from -π to π.
@@ -33,7 +36,7 @@ func (y Q32) Atan2(x Q32) Q32 { //nolint:revive // The receiver is the y of atan
 	_, steep := bits.Sub64(b, a, 0)
 	slope, _ := bits.Div64(min(a, b)>>24, min(a, b)<<40, max(a, b))
 	angle := unfoldOctant(atanCurve.at(slope-slope>>40), -int64(steep), int64(x))
-	return Q32(withSign(roundQ32(angle), int64(y)))
+	return roundQ32(angle, int64(y))
 }
 
 // unfoldOctant mirrors an angle with 48 fraction bits about π/4 if steep is negative, and then about π/2 if x is.
@@ -42,11 +45,11 @@ func unfoldOctant(angle, steep, x int64) int64 {
 	return angle ^ x>>63 + x>>63&piF48
 }
 
-// settleAngle returns raw or raw-1, by the side of the Q16 angle between them that the point (x, y) lies on.
-func settleAngle(raw int64, y, x Q32) int64 {
-	sin, cos := preciseSinCos(Q32(raw<<16 - 1<<15))
-	if product(y, Q32(cos)).atMost(product(x, Q32(sin))) {
-		return raw - 1
+// settleAngle returns angle or the Q16 below it, by the side of their midpoint that the point (x, y) lies on.
+func settleAngle(angle, y, x Q16) Q16 {
+	sin, cos := preciseSinCos(angle.Q32() - 1<<15)
+	if product(Q32(y), Q32(cos)).atMost(product(Q32(x), Q32(sin))) {
+		return angle - 1
 	}
-	return raw
+	return angle
 }

@@ -11,19 +11,25 @@ type curve [256]struct{ c0, c1, c2, c3 int64 }
 // at returns the value, with 48 fraction bits, at the fraction that the low 40 bits of u hold.
 // It errs by less than 2^-36, which is 1/16 ULP of Q32.
 func (c *curve) at(u uint64) int64 {
-	s, t := &c[uint8(u>>32)], int64(int32(u+1<<31))
+	s, t := &c[uint8(u>>32)], int64(uint32(u))-1<<31
 	return s.c0 + (s.c1+(s.c2+s.c3*t>>32)*t>>32)*t>>22
 }
 
-// roundQ32 rounds a value with 48 fraction bits, halves upward.
-func roundQ32(v int64) int64 { return (v + 1<<15) >> 16 }
+// roughAt is at without the cubic term. For atan and the logarithms it errs by less than 2^-28.
+func (c *curve) roughAt(u uint64) int64 {
+	s, t := &c[uint8(u>>32)], int64(uint32(u))-1<<31
+	return s.c0 + (s.c1+s.c2*t>>32)*t>>22
+}
 
-// roundQ16 rounds a value with 48 fraction bits that errs by less than 2^-29. One time in 4,096 the error could
-// change the result; then sure is false, and the right result is raw or raw-1.
-func roundQ16(v int64) (raw int64, sure bool) {
-	const margin = 1 << (48 - 29)
-	v += 1<<31 + margin
-	return v >> 32, uint32(v) >= 2*margin
+// roundQ32 rounds a value with 48 fraction bits, and then negates it if sign is negative.
+func roundQ32(v, sign int64) Q32 { return Q32((v ^ sign>>63 + 1<<15) >> 16) }
+
+// roundQ16 is like roundQ32, for a value that errs by less than 2^-27. One time in 1,024 the error could change
+// the result; then sure is false, and the right result is x or the one below.
+func roundQ16(v, sign int64) (x Q16, sure bool) {
+	const margin = 1 << (48 - 27)
+	v = v ^ sign>>63 + (1<<31 + margin)
+	return Q16(v >> 32), uint32(v) >= 2*margin
 }
 
 func mulHigh(x, y uint64) uint64 {

@@ -1,35 +1,52 @@
 package fixed
 
-// Exp returns e to the power x. It saturates above 10.397, and is 0 below -11.784.
-func (x Q16) Exp() Q16 { return Q16(exp2(timesLog2e(int64(x)<<16), 16)) }
+import "math/bits"
 
-// Exp returns e to the power x. It saturates above 21.488, and is 0 below -22.874.
-func (x Q32) Exp() Q32 { return Q32(exp2(timesLog2e(int64(x)), 32)) }
+// Exp returns e to the power x. It saturates above about 10.4, and is 0 below about -11.8.
+func (x Q16) Exp() Q16 {
+	if x <= -17*ln2F63>>47 || x > 15*ln2F63>>47 {
+		return ^x >> 31 & MaxQ16
+	}
+	z := int64(x)*(log2eF63>>22) + int64(x)*(log2eF63&(1<<22-1))>>22 // x / ln 2, with 57 fraction bits
+	return Q16(scaleMantissa(exp2Mantissa(z), z>>57+16))
+}
+
+// Exp returns e to the power x. It saturates above about 21.5, and is 0 below about -22.9.
+func (x Q32) Exp() Q32 {
+	if x <= -33*ln2F63>>31 || x > 31*ln2F63>>31 {
+		return ^x >> 63 & MaxQ32
+	}
+	z := int64(mulHigh(uint64(x<<26), log2eF63) - uint64(x>>63)&log2eF63) // x / ln 2, with 57 fraction bits
+	return Q32(scaleMantissa(exp2Mantissa(z), z>>57+32))
+}
 
 // Exp2 returns 2 to the power x. It saturates from 15 up, and is 0 below -17.
-func (x Q16) Exp2() Q16 { return Q16(exp2(int64(x.Clamp(-34*OneQ16, 31*OneQ16))<<41, 16)) }
+func (x Q16) Exp2() Q16 {
+	if x < -17*OneQ16 || x >= 15*OneQ16 {
+		return ^x >> 31 & MaxQ16
+	}
+	return Q16(scaleMantissa(exp2Mantissa(int64(x)<<41), int64(x>>16)+16))
+}
 
 // Exp2 returns 2 to the power x. It saturates from 31 up, and is 0 below -33.
-func (x Q32) Exp2() Q32 { return Q32(exp2(int64(x.Clamp(-34*OneQ32, 31*OneQ32))<<25, 32)) }
-
-// timesLog2e returns x / ln 2 with 57 fraction bits, for x with 32.
-func timesLog2e(x int64) int64 {
-	x = min(max(x, -31<<32), 31<<32)
-	return int64(mulHigh(uint64(x<<26), log2eF63) - uint64(x>>63)&log2eF63)
-}
-
-// exp2 returns 2^z with frac fraction bits, for z with 57.
-func exp2(z, frac int64) int64 {
-	n := z >> 57
-	if uint64(n+frac+1) >= uint64(2*frac) {
-		return ^n >> 63 & (1<<(2*frac-1) - 1)
+func (x Q32) Exp2() Q32 {
+	if x < -33*OneQ32 || x >= 31*OneQ32 {
+		return ^x >> 63 & MaxQ32
 	}
-	return int64((exp2Mantissa(z)>>((62-frac-n)&63) + 1) >> 1)
+	return Q32(scaleMantissa(exp2Mantissa(int64(x)<<25), int64(x>>32)+32))
 }
+
+// scaleMantissa returns m × 2^n rounded to an integer, for m with 63 fraction bits and n from -1 to 62.
+func scaleMantissa(m uint64, n int64) int64 { return int64((m>>((62-n)&63) + 1) >> 1) }
 
 // exp2Mantissa returns 2^f with 63 fraction bits, for the fraction f that the low 57 bits of z hold.
-// It errs by less than 2^-56 of the result, and is exact for f = 0.
+// It errs by less than 2^-56 of the result, never reaches 2, and is exact for f = 0.
 func exp2Mantissa(z int64) uint64 {
-	point, f := exp2Points[uint8(z>>49)], uint64(z)<<15>>8
-	return point + mulHigh(point, mulHigh(f, exp2C1+mulHigh(f, exp2C2+mulHigh(f, exp2C3+mulHigh(f, exp2C4)))))
+	// f has 64 fraction bits; the two smallest terms make do with 40. This is spelled to fit the budget for inlining.
+	f := uint64(z) << 15 >> 8
+	p, _ := bits.Mul64(f, exp2C2+f>>24*(exp2C3>>29+f>>24*(exp2C4>>32)>>37)>>11)
+	p, _ = bits.Mul64(f, exp2C1+p)
+	point := exp2Points[uint8(z>>49)]
+	p, _ = bits.Mul64(point, p)
+	return point + p
 }

@@ -1,18 +1,20 @@
 package fixed
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Log returns the natural logarithm of x. It is MinQ16 if x is zero or negative.
 func (x Q16) Log() Q16 {
 	if x <= 0 {
 		return MinQ16
 	}
-	exponent, fraction := split(uint64(x))
-	raw, sure := roundQ16((exponent-16)*ln2F48 + logCurve.at(fraction>>24))
-	if !sure {
-		return Q16(shiftRound(int64(signedMul64(x.preciseLog2(), ln2F63).hi), 57-16))
+	exponent, fraction := x.split()
+	if log, sure := roundQ16(exponent*ln2F48+logCurve.roughAt(fraction), 0); sure {
+		return log
 	}
-	return Q16(raw)
+	return Q16(shiftRound(int64(signedMul64(x.preciseLog2(), ln2F63).hi), 57-16))
 }
 
 // Log returns the natural logarithm of x. It is MinQ32 if x is zero or negative.
@@ -21,7 +23,7 @@ func (x Q32) Log() Q32 {
 		return MinQ32
 	}
 	exponent, fraction := split(uint64(x))
-	return Q32(roundQ32((exponent-32)*ln2F48 + logCurve.at(fraction>>24)))
+	return roundQ32((exponent-32)*ln2F48+logCurve.at(fraction>>24), 0)
 }
 
 // Log2 returns the base-2 logarithm of x. It is MinQ16 if x is zero or negative.
@@ -29,12 +31,11 @@ func (x Q16) Log2() Q16 {
 	if x <= 0 {
 		return MinQ16
 	}
-	exponent, fraction := split(uint64(x))
-	raw, sure := roundQ16((exponent-16)<<48 + log2Curve.at(fraction>>24))
-	if !sure {
-		return Q16(shiftRound(x.preciseLog2(), 58-16))
+	exponent, fraction := x.split()
+	if log, sure := roundQ16(exponent<<48+log2Curve.roughAt(fraction), 0); sure {
+		return log
 	}
-	return Q16(raw)
+	return Q16(shiftRound(x.preciseLog2(), 58-16))
 }
 
 // Log2 returns the base-2 logarithm of x. It is MinQ32 if x is zero or negative.
@@ -43,13 +44,20 @@ func (x Q32) Log2() Q32 {
 		return MinQ32
 	}
 	exponent, fraction := split(uint64(x))
-	return Q32(roundQ32((exponent-32)<<48 + log2Curve.at(fraction>>24)))
+	return roundQ32((exponent-32)<<48+log2Curve.at(fraction>>24), 0)
 }
 
 // split writes a positive n as (1 + fraction) × 2^exponent, where fraction has 64 fraction bits.
 func split(n uint64) (exponent int64, fraction uint64) {
 	top := bits.Len64(n) - 1
 	return int64(top), bits.RotateLeft64(n, -top) - 1
+}
+
+// split writes a positive x as (1 + fraction) × 2^exponent, with fraction in the low 40 bits as a curve takes it.
+// Converting an int32 is exact, and quicker than counting zeros.
+func (x Q16) split() (exponent int64, fraction uint64) {
+	b := math.Float64bits(float64(x))
+	return int64(b>>52) - 1023 - 16, b >> 12
 }
 
 // preciseLog2 returns log2 x with 58 fraction bits.

@@ -3,7 +3,21 @@ package fixed
 import "math"
 
 // Pow returns x to the power y. Its special cases are those of [Q32.Pow].
-func (x Q16) Pow(y Q16) Q16 { return saturate[Q16](pow(int64(x)<<16, int64(y)<<16, 16)) }
+func (x Q16) Pow(y Q16) Q16 {
+	if x > 0 && -64*OneQ16 < y && y < 64*OneQ16 {
+		// A logarithm within 2^-36 nearly always settles the rounding. z has 53 fraction bits.
+		exponent, fraction := x.split()
+		z := (exponent<<37 + log2Curve.at(fraction)>>11) * int64(y)
+		n := z>>53 + 16
+		if n < -2 {
+			return 0
+		}
+		if m := exp2Mantissa(z << 4); -1 <= n && n < 30 && !nearTie(m, n, magnitude(int64(y))<<12) {
+			return Q16(scaleMantissa(m, n))
+		}
+	}
+	return saturate[Q16](pow(int64(x)<<16, int64(y)<<16, 16))
+}
 
 // Pow returns x to the power y. Special cases are:
 //
@@ -35,31 +49,32 @@ func pow(x, y, frac int64) int64 {
 	}
 	z := mul64(uint64(y), log) // 96 fraction bits
 	z.hi += uint64(y*exponent) - uint64(y>>63)&log
-	n := int64(z.hi) >> 32
-	if uint64(n+frac+2) >= uint64(2*frac+2) {
+	n := int64(z.hi)>>32 + frac
+	if n < -2 || n >= 2*frac {
 		return signed(uint64(^n>>63), sign)
 	}
-	mantissa, drop := exp2Mantissa(int64(z.hi<<25|z.lo>>39)), uint64(62-frac-n)
+	m := exp2Mantissa(int64(z.hi<<25 | z.lo>>39))
 
 	// The mantissa is good enough unless y is large, or the result may be exact or a tie. The second takes a multiple
 	// of 1/32 as y, because a number of 63 bits is at most a 32nd power.
 	delicate := large || y&(1<<27-1) == 0
-	if drop > 63 || delicate && nearTie(mantissa, drop, 1<<11+magnitude(y)>>30) {
+	if n == -2 || n == 63 || delicate && nearTie(m, n, 1<<11+magnitude(y)>>30) {
 		return signed(precisePow(exponent, fraction, log, y, frac), sign)
 	}
-	return withSign(int64((mantissa>>drop+1)>>1), sign)
+	return withSign(scaleMantissa(m, n), sign)
 }
 
 // largePower is the |y| from which the error of log2OnePlus, times y, may pass 2^-55.
 const largePower = 128 << 32
 
-// nearTie reports whether moving m by slack could change the rounding of m / 2^(drop+1).
-func nearTie(m, drop, slack uint64) bool {
-	return (m+1<<drop+slack)&(2<<drop-1) <= 2*slack
+// nearTie reports whether moving m by slack could change scaleMantissa(m, n).
+func nearTie(m uint64, n int64, slack uint64) bool {
+	half := uint64(1) << ((62 - n) & 63)
+	return (m+half+slack)&(2*half-1) <= 2*slack
 }
 
 // precisePow repeats the work of pow in 128 bits, from its estimate of log2(1+fraction). |z| must be below 64.
-// It returns the magnitude of the result, with an error before rounding of less than 2^-80 of it.
+// It returns the magnitude of the result, with an error before rounding of less than 2^-83 of it.
 func precisePow(exponent int64, fraction, log uint64, y, frac int64) uint64 {
 	// One Newton step: the logarithm is short by (m - 2^log) / (m ln 2).
 	m := 1<<63 | fraction>>1
@@ -85,7 +100,7 @@ func precisePow(exponent int64, fraction, log uint64, y, frac int64) uint64 {
 	return halves>>1 + halves&1
 }
 
-// preciseExp2 returns 2^f with 127 fraction bits, less than 2^-122 short, for f with 128.
+// preciseExp2 returns 2^f with 127 fraction bits, within 2^-121, for f with 128.
 func preciseExp2(f uint128) uint128 {
 	var sum uint128
 	for i := len(exp2Series) - 1; i >= 0; i-- {

@@ -23,35 +23,33 @@ func (x Q16) roughPhase() uint64 { return uint64(x) * (unitPhase >> 112) }
 // Sin returns the sine of x.
 func (x Q16) Sin() Q16 {
 	p := x.roughPhase()
-	raw, sure := roundQ16(sinCurve.at(p >> 23))
-	if !sure {
-		sin, _ := preciseSinCos(x.Q32())
-		return Q16(shiftRound(sin, 46))
+	if sin, sure := roundQ16(sinCurve.at(p>>23), int64(p)); sure {
+		return sin
 	}
-	return Q16(withSign(raw, int64(p)))
+	sin, _ := preciseSinCos(x.Q32())
+	return Q16(shiftRound(sin, 46))
 }
 
 // Sin returns the sine of x.
 func (x Q32) Sin() Q32 {
 	p := x.phase()
-	return Q32(withSign(roundQ32(sinCurve.at(p>>23)), int64(p)^int64(x)))
+	return roundQ32(sinCurve.at(p>>23), int64(p)^int64(x))
 }
 
 // Cos returns the cosine of x.
 func (x Q16) Cos() Q16 {
 	p := x.roughPhase() + quarterTurn
-	raw, sure := roundQ16(sinCurve.at(p >> 23))
-	if !sure {
-		_, cos := preciseSinCos(x.Q32())
-		return Q16(shiftRound(cos, 46))
+	if cos, sure := roundQ16(sinCurve.at(p>>23), int64(p)); sure {
+		return cos
 	}
-	return Q16(withSign(raw, int64(p)))
+	_, cos := preciseSinCos(x.Q32())
+	return Q16(shiftRound(cos, 46))
 }
 
 // Cos returns the cosine of x.
 func (x Q32) Cos() Q32 {
 	p := x.phase() + quarterTurn
-	return Q32(withSign(roundQ32(sinCurve.at(p>>23)), int64(p)))
+	return roundQ32(sinCurve.at(p>>23), int64(p))
 }
 
 // SinCos returns x.Sin() and x.Cos().

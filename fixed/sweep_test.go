@@ -115,7 +115,8 @@ func sweepCircular(t *testing.T, first, last int64) {
 		for i, b := range offsets[:min(block, last-start+1)] {
 			x := Q16(start + int64(i))
 			sin, cos := a[0]*b[1]+a[1]*b[0], a[1]*b[1]-a[0]*b[0]
-			gotSin, gotCos, gotTan := x.Sin(), x.Cos(), x.Tan()
+			gotSin, gotCos := x.SinCos() // which calls Sin and Cos
+			gotTan := x.Tan()
 			if math.Abs(float64(gotSin)*0x1p-16-sin) > 0x1p-17-slack {
 				ask("Sin", x, gotSin, oracle.Sin)
 			}

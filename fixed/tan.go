@@ -24,8 +24,8 @@ func inverseGap(gap uint64) int64 {
 func (x Q16) Tan() Q16 {
 	gap, sign := poleGap(x.roughPhase() + uint64(int64(x)*(unitPhase>>80&(1<<32-1))>>32))
 	if gap >= nearPole {
-		if raw, sure := roundQ16(inverseGap(gap) - cotCurve.at(gap>>23)); sure {
-			return Q16(withSign(raw, sign))
+		if tan, sure := roundQ16(inverseGap(gap)-cotCurve.at(gap>>23), sign); sure {
+			return tan
 		}
 	}
 	return saturate[Q16](preciseTan(x.Q32(), 16))
@@ -37,7 +37,7 @@ func (x Q32) Tan() Q32 {
 	if gap < nearPole {
 		return Q32(preciseTan(x, 32))
 	}
-	return Q32(withSign(roundQ32(inverseGap(gap)-cotCurve.at(gap>>23)), sign^int64(x)))
+	return roundQ32(inverseGap(gap)-cotCurve.at(gap>>23), sign^int64(x))
 }
 
 // preciseTan returns tan x with frac fraction bits. It keeps 59 significant bits as near to a pole as x can be.
