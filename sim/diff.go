@@ -46,7 +46,7 @@ type node struct {
 const maxNesting = 32
 
 func diffNodes(out []Difference, want, got node, nesting int) []Difference {
-	if nesting > 0 && (want.isLeaf() && got.isLeaf() || want.fields == nil || got.fields == nil) {
+	if nesting > 0 && (want.isLeaf() || got.isLeaf() || want.fields == nil || got.fields == nil) {
 		if d := (Difference{want.path(got), want.value(), got.value()}); d.Want != d.Got {
 			out = append(out, d)
 		}

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -50,7 +49,7 @@ func (m *Match) Step(inputs []Input) error {
 func (m *Match) link(naming bool) error {
 	state, err := m.writer.take(m.simulation, naming)
 	if m.kept = naming && err == nil; err != nil {
-		return fmt.Errorf("tick %d: %w", m.tick, err)
+		return err
 	}
 	m.hash = m.hash.then(state.hash)
 	m.state = state

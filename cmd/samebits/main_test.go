@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	replace FILE OLD NEW edit a file, which must hold OLD
 //	[full]               SAMEBITS_FULL is set
 //	$REPO                the root of this module
+//	$HOST                the host's own target
 func TestScripts(t *testing.T) {
 	// Scripts have a home of their own, but must share the caches to be quick.
 	shared := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOFLAGS"}
@@ -45,6 +47,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("SAMEBITS_CACHE", filepath.Join(cache, "samebits"))
 			env.Setenv("REPO", testmodule.Root())
+			env.Setenv("HOST", runtime.GOARCH)
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -18,8 +18,11 @@ func Line(text string) string {
 		quoted := strconv.QuoteRune(r)
 		out.WriteString(quoted[1 : len(quoted)-1])
 	}
-	return out.String()
+	return logCommand.ReplaceAllString(out.String(), `$1$3\$2$4`)
 }
+
+// CI runners obey these in a log.
+var logCommand = regexp.MustCompile(`^(\s*:)(:)|(##)(\[)`)
 
 // Lines is Line for text whose line breaks should stay. Tabs become spaces.
 func Lines(text string) string {

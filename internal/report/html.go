@@ -1,6 +1,138 @@
 package report
 
-import "github.com/samebits/samebits/internal/result"
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
 
-// WriteHTML writes a page.
-func WriteHTML(string, *result.Report) error { return nil }
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/wholefile"
+)
+
+//go:embed page.html
+var pageSource string
+
+type page struct {
+	*result.Report
+	Tally    string
+	Columns  []result.Target
+	Rows     []row
+	Failures []card
+	Classes  []class
+}
+
+type row struct {
+	Scenario string
+	Cells    []cell // the host's checks, then each target
+}
+
+type cell struct {
+	Status      result.Status
+	Text, Hover string
+	Card        int // which failure it leads to, from 1
+}
+
+type card struct {
+	result.Result
+	Number   int
+	Headline string
+	Values   []result.Field
+	More     int
+	Chart    *chart
+}
+
+type class struct {
+	ID      string
+	Targets []string
+}
+
+// WriteHTML writes one page that needs no other file and no script. An empty path does nothing.
+func WriteHTML(path string, report *result.Report) error {
+	if path == "" {
+		return nil
+	}
+	layout, err := template.New("page").Funcs(template.FuncMap{"distance": distance, "visible": printable.Lines}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err := layout.Execute(&out, newPage(report)); err != nil {
+		return err
+	}
+	return wholefile.Write(path, out.Bytes())
+}
+
+func newPage(report *result.Report) page {
+	const mostValues = 12
+	p := page{Report: report, Tally: tally(report), Columns: report.Targets}
+	folded := failures(report)
+	for i, f := range folded {
+		c := card{Result: f.Result, Number: i + 1, Headline: f.headline(), Chart: newChart(f.Growth)}
+		for _, field := range f.Fields[:min(len(f.Fields), mostValues)] {
+			field.Want, field.Got = excerpts(field.Want, field.Got)
+			c.Values = append(c.Values, field)
+		}
+		c.More = f.Differing - len(c.Values)
+		p.Failures = append(p.Failures, c)
+	}
+
+	for _, name := range scenarioNames(report) {
+		var onHost []result.Result
+		onTarget := map[string][]result.Result{}
+		for _, r := range resultsOf(report, name) {
+			if slices.Contains(result.HostChecks(), r.Check) && len(onTarget) == 0 {
+				onHost = append(onHost, r)
+			} else {
+				onTarget[r.Target] = append(onTarget[r.Target], r)
+			}
+		}
+		line := row{name, []cell{newCell(report, onHost, folded)}}
+		for _, t := range p.Columns {
+			line.Cells = append(line.Cells, newCell(report, onTarget[t.Name], folded))
+		}
+		p.Rows = append(p.Rows, line)
+	}
+
+	for _, t := range report.Targets {
+		if t.Class == "" {
+			continue
+		}
+		at := slices.IndexFunc(p.Classes, func(c class) bool { return c.ID == t.Class })
+		if at < 0 {
+			at, p.Classes = len(p.Classes), append(p.Classes, class{ID: t.Class})
+		}
+		p.Classes[at].Targets = append(p.Classes[at].Targets, targetLabel(report, t.Name))
+	}
+	return p
+}
+
+// newCell shows a failure if there is one, a divergence before any other. It shows a pass only if
+// no golden went unchecked.
+func newCell(report *result.Report, results []result.Result, folded []failure) cell {
+	c := cell{Status: result.Skip, Text: "skip"}
+	var hover []string
+	for _, r := range results {
+		hover = appendNew(hover, strings.TrimSpace(fmt.Sprintf("%s: %s %s", r.Check, r.Status, r.Message)))
+		switch {
+		case c.Status == result.Fail:
+		case r.Status == result.Fail:
+			c.Status, c.Text = r.Status, "fail"
+			if r.Tick != nil {
+				c.Text = fmt.Sprintf("tick %d", *r.Tick)
+			}
+			c.Card = 1 + slices.IndexFunc(folded, func(f failure) bool {
+				return sameFinding(f.Result, r) && slices.Contains(f.targets, targetLabel(report, r.Target))
+			})
+		case r.Reason == result.Unchecked:
+			c.Status, c.Text = result.Skip, "unchecked"
+		case r.Status == result.Pass && c.Text != "unchecked":
+			c.Status, c.Text = r.Status, "pass"
+		}
+	}
+	c.Hover = strings.Join(hover, "\n")
+	return c
+}

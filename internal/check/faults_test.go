@@ -1,0 +1,117 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/workers"
+)
+
+// A symptom is a failure that a fault must give, at a tick in a range.
+type symptom struct {
+	check    result.Check
+	targets  string
+	from, to int
+	field    string
+}
+
+func at(tick int, field, targets string) symptom {
+	return symptom{result.Reference, targets, tick, tick, field}
+}
+
+func onHost(check result.Check, from, to int, field string) symptom {
+	return symptom{check, "amd64", from, to, field}
+}
+
+// symptoms is all that each fault may give, with an amd64 host that has FMA.
+var symptoms = map[string][]symptom{
+	"fmafuse":      {at(500, "X", "arm64 s390x")},
+	"fmainline":    {at(155, "Pos.X", "arm64 s390x")},
+	"mathsin":      {at(151, "AimY", "arm64 amd64-v3"), {result.Reference, "s390x", 110, 600, "AimY"}},
+	"mathexp":      {at(104, "Shield", "arm64 386 wasm arm"), at(102, "Shield", "amd64-nofma"), {result.Reference, "s390x", 100, 600, "Shield"}},
+	"floattoint":   {at(226, "Score", "arm64 wasm arm s390x")},
+	"nansign":      {at(162, "Dir", "arm64 arm s390x")},
+	"intwidth":     {at(253, "Tax", "386 arm")},
+	"rawbytes":     {at(128, "Seal", "386 arm s390x")},
+	"cpucount":     {onHost(result.Environment, 202, 202, "Heat"), at(202, "Heat", "wasm")},
+	"localzone":    {onHost(result.Environment, 151, 151, "Day")},
+	"globalid":     {onHost(result.SecondMatch, 107, 107, "Newest")},
+	"maporder":     {onHost(result.Rerun, 170, 600, "Target")},
+	"globalrand":   {onHost(result.Rerun, 133, 133, "Loot")},
+	"wallclock":    {onHost(result.Rerun, 250, 500, "Plan")},
+	"selectready":  {onHost(result.Rerun, 127, 600, "HP")},
+	"unsavedcache": {onHost(result.Rejoin, 75, 225, "Pos")},
+	"shallowsnap":  {onHost(result.Rollback, 128, 161, "HP[")},
+}
+
+func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("the ticks are those of a linux/amd64 host")
+	}
+	t.Setenv("TZ", "UTC")
+	t.Setenv("GOMAXPROCS", "2")
+	pkg, err := workers.Open(t.Context(), testmodule.Faults(), "./all")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pkg.Close()
+	if pkg.Host.AMD64Level < 3 {
+		t.Skip("the ticks are those of a processor with FMA")
+	}
+	// The other faults need a float mode or a sort that no check changes.
+	options := Options{Run: regexp.MustCompile(`^(ok|` + strings.Join(slices.Collect(maps.Keys(symptoms)), "|") + ")")}
+	if testmodule.Full() {
+		options.Targets, _ = target.Parse("core,arm,s390x")
+	}
+	checker, err := New(t.Context(), pkg, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := checker.Check(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	failures := map[string]result.Result{}
+	for _, r := range report.Results {
+		if r.Status == result.Fail && r.Reason != result.NoGolden {
+			failures[fmt.Sprint(r.Scenario, " ", r.Check, " ", r.Target)] = r
+		}
+	}
+	for fault, list := range symptoms {
+		for _, s := range list {
+			for _, ran := range report.Targets {
+				if ran.Missing != "" || !slices.Contains(strings.Fields(s.targets), ran.Name) {
+					continue
+				}
+				key := fmt.Sprint(fault, " ", s.check, " ", ran.Name)
+				r := failures[key]
+				delete(failures, key)
+				if len(r.Fields) == 0 {
+					t.Errorf("%s: missed", key)
+				} else if *r.Tick < s.from || *r.Tick > s.to || !strings.HasPrefix(r.Fields[0].Path, s.field) {
+					t.Errorf("%s: got %s at tick %d, want %+v", key, r.Fields[0].Path, *r.Tick, s)
+				}
+			}
+		}
+	}
+	for key, r := range failures {
+		t.Errorf("%s: false alarm: %s %+v", key, r.Message, r.Fields)
+	}
+	for _, warning := range report.Warnings {
+		if warning.Scenario != "nansign" || !strings.Contains(warning.Message, "Dir is NaN at tick 162") {
+			t.Errorf("false warning: %+v", warning)
+		}
+	}
+	if len(report.Warnings) == 0 {
+		t.Error("nansign's NaN gave no warning")
+	}
+}

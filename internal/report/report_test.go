@@ -1,0 +1,144 @@
+package report
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/samebits/samebits/internal/result"
+)
+
+const hostile = "<script>alert(1)</script>\x1b[2J\n::error::x"
+
+// sample reads a stored report, which later releases must keep printing with the same keys.
+func sample(t *testing.T) *result.Report {
+	t.Helper()
+	text := read(t, filepath.Join("testdata", "v1", "report.json"))
+	r := new(result.Report)
+	if err := json.Unmarshal([]byte(text), r); err != nil {
+		t.Fatal(err)
+	}
+	var again strings.Builder
+	if err := JSON(&again, r); err != nil || again.String() != text {
+		t.Fatalf("the stored report prints differently (%v):\n%s", err, &again)
+	}
+	return r
+}
+
+func hostileSample(t *testing.T) *result.Report {
+	r := sample(t)
+	f := &r.Results[2]
+	f.Fields[0].Path, f.Fields[0].Got, f.Message, f.Finding, f.Lines[0].Code = hostile, hostile, hostile, hostile, hostile
+	r.Warnings[0].Message = hostile
+	return r
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func wantInert(t *testing.T, text string, banned ...string) {
+	t.Helper()
+	for _, part := range append(banned, "\x1b") {
+		if strings.Contains(text, part) {
+			t.Errorf("%q came through in:\n%s", part, text)
+		}
+	}
+}
+
+func TestTextTellsEachFindingOnce(t *testing.T) {
+	var out strings.Builder
+	Text(&out, sample(t))
+	wantAll(t, out.String(),
+		"SKIP s390x: qemu-s390x is not on PATH",
+		"FAIL pile on arm64 (qemu) against amd64: tick 1, 3 of 600 values differ\n"+
+			"  body[17].angle  -0.10657552083333333  -0.10657552083333334  1 ulp  0xbfbb488888888888  0xbfbb488888888889\n  and 2 more\n",
+		"  cause  fused multiply-add\n", "WARN pile: the state is frozen", "2 passed, 2 failed, 1 skipped")
+	if n := strings.Count(out.String(), "FAIL"); n != 1 {
+		t.Errorf("%d failures are shown, want the golden's folded into the reference's", n)
+	}
+}
+
+func TestTextKeepsUsersTextInert(t *testing.T) {
+	var out strings.Builder
+	Text(&out, hostileSample(t))
+	wantInert(t, out.String(), "\n::error")
+	for line := range strings.Lines(out.String()) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			t.Errorf("a GitHub runner would obey %q", line)
+		}
+	}
+}
+
+func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
+	same := strings.Repeat("a", 500)
+	want, got := excerpts(same+"X"+same, same+"Y"+same)
+	if !strings.Contains(want, "X") || !strings.Contains(got, "Y") || len(want) > 60 {
+		t.Errorf("excerpts are %q and %q", want, got)
+	}
+}
+
+func TestHTML(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new folder", "report.html")
+	if err := WriteHTML(path, hostileSample(t)); err != nil {
+		t.Fatal(err)
+	}
+	page := read(t, path)
+	wantAll(t, page, "&lt;script&gt;", `<a href="#failure-1">tick 1</a>`, `id="failure-1"`, `<polyline points="56,`, "<code>aaaaaaaaaa</code> amd64", ">skip")
+	wantInert(t, page, "<script", "src=", "ZgotmplZ")
+}
+
+func TestJUnit(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "junit.xml")
+	if err := WriteJUnit(path, hostileSample(t)); err != nil {
+		t.Fatal(err)
+	}
+	var parsed junitSuites
+	if err := xml.Unmarshal([]byte(read(t, path)), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	if s := parsed.Suites[0]; s.Tests != 5 || s.Failures != 2 || s.Skipped != 1 || s.Cases[2].Failure.Type != "fusion" {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestGitHub(t *testing.T) {
+	workspace := t.TempDir()
+	summary := filepath.Join(workspace, "summary.md")
+	t.Setenv("GITHUB_WORKSPACE", workspace)
+	t.Setenv("GITHUB_STEP_SUMMARY", summary)
+	r := hostileSample(t)
+	r.Results[2].Lines[0].File = filepath.Join(workspace, "a,b", "body.go")
+
+	var log strings.Builder
+	t.Setenv("GITHUB_ACTIONS", "")
+	if err := GitHub(&log, r); err != nil || log.Len() > 0 {
+		t.Fatalf("outside GitHub it printed %q (%v)", &log, err)
+	}
+	t.Setenv("GITHUB_ACTIONS", "true")
+	if err := GitHub(&log, r); err != nil {
+		t.Fatal(err)
+	}
+	if got := log.String(); !strings.HasPrefix(got, "::error file=a%2Cb/body.go,line=623,title=samebits%3A pile::FAIL") || strings.Count(got, "\n") != 1 {
+		t.Errorf("the annotation is %q", got)
+	}
+	wantAll(t, read(t, summary), "2 failed", "&lt;script&gt;")
+	wantInert(t, read(t, summary), "<script")
+}
