@@ -20,5 +20,6 @@ func Scenarios() []sim.Scenario {
 		{Name: "ropes-ieee", Ticks: 600, Seed: 1, Players: 2, New: newRopes, Input: stickInput},
 		{Name: "swarm", Ticks: 30, Seed: 1, New: newSwarm, Input: stickInput},
 		{Name: "generators", Ticks: 600, Seed: 1, New: newGenerators, Input: stickInput},
+		fixedSweep(),
 	}
 }

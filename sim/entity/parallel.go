@@ -25,7 +25,7 @@ func Map[T, R any](results []R, t *Table[T], workers int, compute func(ID, T) R)
 	}
 
 	if workers < 1 {
-		workers = runtime.GOMAXPROCS(0)
+		workers = runtime.GOMAXPROCS(0) //samebits:ignore the results are the same for any number of workers
 	}
 	if workers = min(workers, n); workers <= 1 {
 		fill(0, n)
