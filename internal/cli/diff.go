@@ -1,3 +1,64 @@
 package cli
 
-type diffCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/triage"
+)
+
+type diffCmd struct {
+	A       string     `arg:"" help:"A snapshot, a replay or a desync report."`
+	B       string     `arg:"" help:"Another, of any of the three kinds."`
+	Package string     `arg:"" optional:"" name:"pkg" help:"The package that exports Scenarios. With it, the inputs are played again, to see which side that agrees with."`
+	Targets targetList `placeholder:"LIST" help:"Play them on these targets, parted by commas, or core or all. By default, on the host."`
+	JSON    bool       `name:"json" help:"Print the result as JSON."`
+	playFlags
+}
+
+func (diffCmd) Help() string {
+	return `Examples:
+
+	samebits diff before.json after.json
+	samebits diff player0.report.json player1.report.json ./scenarios
+	samebits diff pc.replay phone.replay ./scenarios --targets amd64,arm64`
+}
+
+func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
+	if c.Package == "" && (c.Targets != nil || c.Pinned) {
+		return errors.New("--targets and --pinned need a package to build: name it after the two files")
+	}
+	if info, err := os.Stat(c.Package); err == nil && info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a third file: diff takes two, and then a package", c.Package)
+	}
+	a, errA := triage.Load(c.A)
+	b, errB := triage.Load(c.B)
+	if err := errors.Join(errA, errB); err != nil {
+		return err
+	}
+	compare := func(fleet check.Fleet) error {
+		d, err := triage.Compare(ctx, a, b, fleet.Workers)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			err = report.JSON(streams.Out, d)
+		} else {
+			d.Text(streams.Out)
+		}
+		if err == nil && d.Status == result.Fail {
+			return command.ErrFailed
+		}
+		return err
+	}
+	if c.Package == "" {
+		return compare(check.Fleet{})
+	}
+	return c.withFleet(ctx, streams, c.Package, c.Targets, compare)
+}

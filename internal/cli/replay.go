@@ -1,3 +1,197 @@
 package cli
 
-type replayCmd struct{}
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/triage"
+	"github.com/samebits/samebits/internal/wholefile"
+	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+type replayCmd struct {
+	Record   recordCmd   `cmd:"" help:"Play a scenario's script into a replay."`
+	Verify   verifyCmd   `cmd:"" help:"Simulate a replay again, and give its SHA-256 or the first tick that disagrees."`
+	Snapshot snapshotCmd `cmd:"" help:"Write the state at one tick of a replay as JSON."`
+}
+
+// playFlags is the flags of the commands that play replays.
+type playFlags struct {
+	Pinned  bool          `help:"Build as samebits build does."`
+	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
+}
+
+// withFleet builds a package for the targets, or for the host if there are none, and calls do.
+func (f playFlags) withFleet(ctx context.Context, streams command.Streams, pkg string, targets targetList, do func(check.Fleet) error) error {
+	s := selection{Package: pkg, Targets: targets, Pinned: f.Pinned, Timeout: f.Timeout}
+	return s.withChecker(ctx, streams, check.Options{}, func(checker *check.Checker) error {
+		if targets == nil {
+			targets = targetList{checker.Host.Plan.Target}
+		}
+		fleet, err := checker.Fleet(ctx, targets)
+		if err != nil {
+			return err
+		}
+		checker.Progress.Clear()
+		return do(fleet)
+	})
+}
+
+// writeFlags is the flags of the commands that play on one target and write a file.
+type writeFlags struct {
+	Out    string `required:"" placeholder:"FILE" help:"The file to write."`
+	Target string `placeholder:"NAME" help:"Play on this target in place of the host."`
+	playFlags
+}
+
+// write saves what produce returns, and prints its summary. A simulation that crashes is a finding.
+func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg string, produce func(*workers.Worker) (file []byte, summary string, err error)) error {
+	var targets targetList
+	if f.Target != "" {
+		t, err := target.Named(f.Target)
+		if err != nil {
+			return err
+		}
+		targets = targetList{t}
+	}
+	return f.withFleet(ctx, streams, pkg, targets, func(fleet check.Fleet) error {
+		w := fleet.Workers[0]
+		file, summary, err := produce(w)
+		if crash, ok := workers.AsCrash(err); ok {
+			fmt.Fprintf(streams.Out, "FAIL %s: %s\n", triage.Label(w), printable.Lines(crash.Error()))
+			return command.ErrFailed
+		} else if err != nil {
+			return err
+		}
+		if err := wholefile.Write(f.Out, file); err != nil {
+			return err
+		}
+		fmt.Fprintln(streams.Out, printable.Line(fmt.Sprintf("wrote %s on %s: %s", f.Out, triage.Label(w), summary)))
+		return nil
+	})
+}
+
+type recordCmd struct {
+	Package   string  `arg:"" optional:"" name:"pkg" default:"./scenarios" help:"The package that exports Scenarios (default ./scenarios)."`
+	Name      string  `name:"run" required:"" placeholder:"NAME" help:"The scenario to play."`
+	Seed      *uint64 `placeholder:"N" help:"Use this seed in place of the scenario's own."`
+	Ticks     *int    `placeholder:"N" help:"Play this many ticks in place of the scenario's own."`
+	HashEvery *int    `placeholder:"N" help:"Store a hash every N ticks (default: 1 for up to 2,000 ticks, else 100)."`
+	Build     string  `placeholder:"ID" help:"The build id to store, such as a commit."`
+	writeFlags
+}
+
+func (recordCmd) Help() string {
+	return "Example:\n\n\tsamebits replay record ./scenarios --run skirmish --out match.replay"
+}
+
+func (c recordCmd) Validate() error {
+	const mostTicks, longestBuild = 10_000_000, 256
+	for _, n := range []*int{c.Ticks, c.HashEvery} {
+		if n != nil && (*n < 1 || *n > mostTicks) {
+			return fmt.Errorf("--ticks and --hash-every take 1 to %d, not %d", mostTicks, *n)
+		}
+	}
+	if len(c.Build) > longestBuild {
+		return fmt.Errorf("--build takes at most %d bytes", longestBuild)
+	}
+	return nil
+}
+
+func (c recordCmd) Run(ctx context.Context, streams command.Streams) error {
+	return c.write(ctx, streams, c.Package, func(w *workers.Worker) ([]byte, string, error) {
+		sc, ok := w.Scenario(c.Name)
+		if !ok {
+			return nil, "", fmt.Errorf("%s has no scenario named %q, only %s", c.Package, c.Name, triage.ScenarioNames(w))
+		}
+		sc.Seed, sc.Ticks = *cmp.Or(c.Seed, &sc.Seed), *cmp.Or(c.Ticks, &sc.Ticks)
+		hashEvery := 100
+		if sc.Ticks <= 2000 {
+			hashEvery = 1
+		}
+		outcome, err := w.Record(ctx, sc, *cmp.Or(c.HashEvery, &hashEvery), c.Build)
+		return outcome.File, fmt.Sprintf("%s, %d ticks, %d bytes, sha256 %v", sc.Name, outcome.Ticks, len(outcome.File), outcome.Digest), err
+	})
+}
+
+// replayArgs is [PKG] FILE, which kong can't say: it allows no optional argument before a required one.
+type replayArgs struct {
+	First  string `arg:"" name:"pkg" help:"The package that exports Scenarios. Leave it out for ./scenarios."`
+	Second string `arg:"" name:"file" optional:"" help:"A replay, or a desync report for the replay in it."`
+}
+
+func (a replayArgs) load() (pkg string, e *triage.Evidence, err error) {
+	pkg, file := a.First, a.Second
+	if file == "" {
+		pkg, file = "./scenarios", a.First
+	}
+	e, err = triage.LoadRecording(file)
+	return pkg, e, err
+}
+
+type verifyCmd struct {
+	replayArgs
+	Targets targetList     `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the host."`
+	Claim   *replay.Digest `placeholder:"SHA256" help:"Fail unless the match has this digest."`
+	JSON    bool           `name:"json" help:"Print the results as JSON."`
+	playFlags
+}
+
+func (verifyCmd) Help() string {
+	return "Example:\n\n\tsamebits replay verify ./scenarios match.replay --targets amd64,arm64"
+}
+
+func (c verifyCmd) Run(ctx context.Context, streams command.Streams) error {
+	pkg, evidence, err := c.load()
+	if err != nil {
+		return err
+	}
+	return c.withFleet(ctx, streams, pkg, c.Targets, func(fleet check.Fleet) error {
+		v, err := triage.Verify(ctx, evidence, fleet, c.Claim)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			err = report.JSON(streams.Out, v)
+		} else {
+			v.Text(streams.Out, evidence)
+		}
+		if err == nil && v.Failed() {
+			return command.ErrFailed
+		}
+		return err
+	})
+}
+
+type snapshotCmd struct {
+	replayArgs
+	Tick *int `placeholder:"N" help:"The tick (default: the last)."`
+	writeFlags
+}
+
+func (snapshotCmd) Help() string {
+	return "Example:\n\n\tsamebits replay snapshot ./scenarios match.replay --tick 500 --out 500.json"
+}
+
+func (c snapshotCmd) Run(ctx context.Context, streams command.Streams) error {
+	pkg, evidence, err := c.load()
+	if err != nil {
+		return err
+	}
+	tick := *cmp.Or(c.Tick, &evidence.Ticks)
+	if tick < 0 || tick > evidence.Ticks {
+		return fmt.Errorf("%s has ticks 0 to %d, and no tick %d", evidence.Path, evidence.Ticks, tick)
+	}
+	return c.write(ctx, streams, pkg, func(w *workers.Worker) ([]byte, string, error) {
+		file, caveat, err := triage.Snapshot(ctx, evidence, w, tick)
+		return file, fmt.Sprintf("%s at tick %d%s", evidence.Scenario, tick, caveat), err
+	})
+}

@@ -21,7 +21,7 @@ var (
 )
 
 // JSON prints a report for programs.
-func JSON(w io.Writer, report *result.Report) error {
+func JSON[Report any](w io.Writer, report *Report) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

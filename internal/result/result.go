@@ -121,10 +121,17 @@ type Sample struct {
 func At(tick int) Divergence { return Divergence{Tick: &tick} }
 
 // Compare returns the divergence between two states of one tick.
-func Compare(tick int, want, got []sim.Field) Divergence {
+func Compare(tick int, want, got []sim.Field) Divergence { return compare(tick, want, got, MaxFields) }
+
+// CompareAll is Compare with no bound on the number of fields.
+func CompareAll(tick int, want, got []sim.Field) Divergence {
+	return compare(tick, want, got, math.MaxInt)
+}
+
+func compare(tick int, want, got []sim.Field, most int) Divergence {
 	differences := sim.Diff(want, got)
 	d := Divergence{Tick: &tick, Differing: len(differences), Values: max(len(want), len(got))}
-	for _, diff := range differences[:min(len(differences), MaxFields)] {
+	for _, diff := range differences[:min(len(differences), most)] {
 		field := Field{Path: diff.Path, Want: diff.Want.String(), Got: diff.Got.String(), WantBits: diff.Want.Bits(), GotBits: diff.Got.Bits()}
 		if ulps, ok := diff.ULPs(); ok {
 			field.ULPs = &ulps

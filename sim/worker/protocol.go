@@ -24,6 +24,8 @@ type Request struct {
 	State    bool   `json:"state,omitempty"`
 	// HashOnly leaves the fields out of the answer to State.
 	HashOnly bool `json:"hashOnly,omitempty"`
+
+	Replay *Replay `json:"replay,omitempty"`
 }
 
 // Start begins a match, in place of any before it.
@@ -68,6 +70,7 @@ type Reply struct {
 	// Unsupported says why a mode does not apply to the scenario.
 	Unsupported string       `json:"unsupported,omitempty"`
 	Description *Description `json:"description,omitempty"`
+	Replayed    *Replayed    `json:"replayed,omitempty"`
 
 	// Hash is the match's, or in answer to State, the state's own.
 	Hash   sim.Hash    `json:"hash,omitzero"`

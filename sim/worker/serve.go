@@ -74,6 +74,8 @@ func (s *server) handle(request Request) (err error) {
 		return s.describe()
 	case request.Start != nil:
 		return s.start(*request.Start)
+	case request.Replay != nil:
+		return s.replay(*request.Replay)
 	case s.run == nil:
 		return errors.New("no match has started")
 	case request.Step != nil:
