@@ -1,0 +1,33 @@
+name: seeds
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  sweep:
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version: "1.26"
+      - run: sudo apt-get update && sudo apt-get install -y qemu-user
+      - name: Sweep seeds that no earlier run has tried
+        run: >-
+          go run ./cmd/samebits check --targets all --seed "${GITHUB_RUN_NUMBER}000" --seeds 40
+          --shard ${{ matrix.shard }}/${{ strategy.job-total }} --html reports/report.html --bundles reports
+      - uses: actions/upload-artifact@v7
+        if: failure()
+        with:
+          name: reports-${{ matrix.shard }}
+          path: reports
