@@ -35,6 +35,9 @@ type Line struct {
 	ids   []uint64
 }
 
+// Is reports whether two lines, perhaps of different listings, are the same.
+func (l Line) Is(other Line) bool { return slices.Equal(l.Stack, other.Stack) }
+
 // A Listing is the sites in some packages.
 type Listing struct {
 	choice   Choice

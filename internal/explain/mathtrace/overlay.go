@@ -77,9 +77,12 @@ func Overlay(dir, goroot, mainFile, subject string, tick int) (map[string]string
 	}
 	files[filepath.Join(mathDir, "samebits.go")] = strings.Join(recorder, "\n")
 
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
 	overlay := map[string]string{}
 	for i, seen := range slices.Sorted(maps.Keys(files)) {
-		overlay[seen] = filepath.Join(dir, fmt.Sprintf("trace-%d-%d.go", tick, i))
+		overlay[seen] = filepath.Join(dir, strconv.Itoa(i)+".go")
 		if err := os.WriteFile(overlay[seen], []byte(files[seen]), 0o666); err != nil {
 			return nil, err
 		}

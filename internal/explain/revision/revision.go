@@ -24,29 +24,43 @@ type Copy struct {
 	temp   string
 }
 
+func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := proc.Command(ctx, "git", args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append(cmd.Environ(), env...)
+	out, err := cmd.Output()
+	if err != nil {
+		return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return strings.TrimRight(string(out), "\r\n"), nil
+}
+
+// Resolve returns the abbreviated commit that a revision names in the repository that holds dir.
+func Resolve(ctx context.Context, dir, rev string) (string, error) {
+	if _, err := git(ctx, dir, nil, "rev-parse", "--git-dir"); err != nil {
+		return "", err
+	}
+	commit, err := git(ctx, dir, nil, "rev-parse", "--verify", "--short", "--end-of-options", rev+"^{commit}")
+	if err != nil {
+		return "", errors.New("git knows no such commit: a shallow clone may lack it")
+	}
+	return commit, nil
+}
+
 // Export copies the revision of the repository that holds moduleDir.
 func Export(ctx context.Context, moduleDir, rev string) (_ *Copy, err error) {
-	git := func(dir string, env []string, args ...string) (string, error) {
-		var stderr bytes.Buffer
-		cmd := proc.Command(ctx, "git", args...)
-		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(cmd.Environ(), env...), &stderr
-		out, err := cmd.Output()
-		if err != nil {
-			return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-		}
-		return strings.TrimRight(string(out), "\r\n"), nil
-	}
-	prefix, err := git(moduleDir, nil, "rev-parse", "--show-prefix")
+	commit, err := Resolve(ctx, moduleDir, rev)
 	if err != nil {
 		return nil, err
 	}
-	top, err := git(moduleDir, nil, "rev-parse", "--show-toplevel")
+	prefix, err := git(ctx, moduleDir, nil, "rev-parse", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}
-	commit, err := git(top, nil, "rev-parse", "--verify", "--short", "--end-of-options", rev+"^{commit}")
+	top, err := git(ctx, moduleDir, nil, "rev-parse", "--show-toplevel")
 	if err != nil {
-		return nil, fmt.Errorf("git knows no commit %q (a shallow clone may lack it)", rev)
+		return nil, err
 	}
 
 	temp, err := os.MkdirTemp("", "samebits-revision-")
@@ -62,10 +76,10 @@ func Export(ctx context.Context, moduleDir, rev string) (_ *Copy, err error) {
 	}()
 	// Unlike git archive, a checkout keeps the files that are marked export-ignore.
 	index := []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index")}
-	if _, err := git(top, index, "read-tree", commit); err != nil {
+	if _, err := git(ctx, top, index, "read-tree", commit); err != nil {
 		return nil, err
 	}
-	if _, err := git(top, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/"); err != nil {
+	if _, err := git(ctx, top, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/"); err != nil {
 		return nil, err
 	}
 	return c, c.anchorReplacements(moduleDir, prefix)

@@ -1,0 +1,175 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/explain/bisect"
+	"github.com/samebits/samebits/internal/pin"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
+)
+
+// ownPackages returns those that the simulation is built from, less the standard library and what
+// samebits brings. Changing their flags compiles nothing else again.
+func (l *lab) ownPackages() []string {
+	const samebits = "github.com/samebits/samebits/"
+	harness := []string{samebits + "sim", samebits + "fixed", samebits + "floatprobe", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid"}
+	return slices.DeleteFunc(slices.Clone(l.Package.Imports), func(pkg string) bool {
+		return slices.ContainsFunc(harness, func(root string) bool { return strings.HasPrefix(pkg+"/", root+"/") })
+	})
+}
+
+// whereFused builds each side that fuses with the switches, and the other as it was.
+func (q *inquiry) whereFused(s pin.Switches) builds {
+	b := alike(q.mode())
+	for i, fuses := range q.fuses {
+		if fuses {
+			b[i] = s
+		}
+	}
+	return b
+}
+
+func (q *inquiry) listFused(ctx context.Context, base pin.Switches, packages []string) (*bisect.Listing, error) {
+	listing := bisect.NewListing(bisect.Fuse, packages)
+	base.GCFlags = listing.ListFlags()
+	b := q.whereFused(base)
+	built, err := both(func(i int) (*workers.Worker, error) { return q.worker(ctx, q.sides[i], b[i]) })
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range built {
+		listing.Add(w.Diagnostics, q.Package.Go.Dir)
+	}
+	return listing, nil
+}
+
+// fuseOnly compares the sides with fusion at some of a listing's lines.
+func (q *inquiry) fuseOnly(ctx context.Context, base pin.Switches, listing *bisect.Listing, lines []bisect.Line, until int) (outcome, error) {
+	base.GCFlags = listing.Flags(lines)
+	return q.run(ctx, q.whereFused(base), until)
+}
+
+func (q *inquiry) fusionInOwnCode(ctx context.Context) error {
+	if q.fuses == [2]bool{} {
+		return nil
+	}
+	listing, err := q.listFused(ctx, pin.Switches{}, q.ownPackages())
+	if err != nil || len(listing.Lines()) == 0 {
+		return err
+	}
+	o, err := q.fuseOnly(ctx, pin.Switches{}, listing, nil, q.tick)
+	if err != nil {
+		return err
+	}
+	if tried(q.r, "fusion off outside the standard library: %v", o); o.differ {
+		return nil
+	}
+	conclude(q.r, result.CauseFusion, "a fused multiply-add")
+	if err := q.findFusedLine(ctx, pin.Switches{}, listing); err != nil {
+		return err
+	}
+	return q.proposePinning(ctx)
+}
+
+var noFusion = pin.Switches{NoFusion: true}
+
+func (q *inquiry) fusionAnywhere(ctx context.Context) error {
+	if q.fuses == [2]bool{} {
+		return nil
+	}
+	o, err := q.run(ctx, q.whereFused(noFusion), q.tick)
+	if err != nil {
+		return err
+	}
+	if tried(q.r, "fusion off everywhere: %v", o); o.differ {
+		return nil
+	}
+	conclude(q.r, result.CauseFusion, "a fused multiply-add")
+	// The user's own lines may be guilty as well as math's, and are more use to know.
+	err = q.searchPackages(ctx, q.ownPackages())
+	if err == nil && q.r.Source == "" {
+		err = q.findFusedCall(ctx)
+	}
+	if err == nil && q.r.Source == "" {
+		err = q.searchPackages(ctx, []string{"math/cmplx", "math/rand", "math/rand/v2"})
+	}
+	if err != nil {
+		return err
+	}
+	return q.proposePinning(ctx)
+}
+
+// searchPackages looks for a guilty line in some packages, while no other package is fused.
+func (q *inquiry) searchPackages(ctx context.Context, packages []string) error {
+	listing, err := q.listFused(ctx, noFusion, packages)
+	if err != nil || len(listing.Lines()) == 0 {
+		return err
+	}
+	if o, err := q.fuseOnly(ctx, noFusion, listing, listing.Lines(), q.tick); err != nil || !o.differ {
+		return err
+	}
+	return q.findFusedLine(ctx, noFusion, listing)
+}
+
+func (q *inquiry) findFusedLine(ctx context.Context, base pin.Switches, listing *bisect.Listing) error {
+	all := listing.Lines()
+	found, err := q.search(all, func(lines []bisect.Line) (bool, error) {
+		o, err := q.fuseOnly(ctx, base, listing, lines, q.tick)
+		return o.differ, err
+	})
+	if err != nil {
+		return err
+	} else if found == nil {
+		tried(q.r, "fusion at fewer lines: no few of them are enough")
+		return nil
+	}
+	for _, line := range found {
+		q.addStack(line.Stack, holdsProduct)
+	}
+	these := "this line"
+	if len(found) > 1 {
+		these = fmt.Sprintf("these %d lines", len(found))
+	}
+	tried(q.r, "fusion at %s alone: they differ by tick %d", these, q.tick)
+	conclude(q.r, result.CauseFusion, "a fused multiply-add at %s%s", filepath.Base(q.r.Source), amongOthers(all, "fused lines"))
+
+	others := slices.DeleteFunc(slices.Clone(all), func(l bisect.Line) bool { return slices.ContainsFunc(found, l.Is) })
+	o, err := q.fuseOnly(ctx, base, listing, others, q.sc.Ticks)
+	if err != nil {
+		return err
+	}
+	tried(q.r, "fusion off at %s and on at the others: %v", these, o)
+	q.oneLineIsAll = !o.differ && !base.NoFusion
+	return nil
+}
+
+// search tries the lines that were guilty of earlier failures before it bisects.
+func (l *lab) search(lines []bisect.Line, changes func([]bisect.Line) (bool, error)) ([]bisect.Line, error) {
+	const mostSuspects = 2
+	for _, suspect := range l.guilty[max(0, len(l.guilty)-mostSuspects):] {
+		if i := slices.IndexFunc(lines, suspect.Is); i >= 0 {
+			if changed, err := changes(lines[i : i+1]); changed || err != nil {
+				return lines[i : i+1], err
+			}
+		}
+	}
+	found, err := bisect.Search(lines, changes)
+	l.guilty = append(l.guilty, found...)
+	return found, err
+}
+
+func amongOthers(lines []bisect.Line, what string) string {
+	operations := map[bisect.Position]bool{}
+	for _, line := range lines {
+		operations[line.Stack[len(line.Stack)-1]] = true
+	}
+	if len(operations) == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (one of %d %s)", len(operations), what)
+}

@@ -1,0 +1,102 @@
+package explain
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/golden"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/worker"
+)
+
+const updateAdvice = "if the change was meant, run `samebits update`"
+
+func (l *lab) goldenFailure(ctx context.Context, r *result.Result, got side) error {
+	if r.Tick == nil {
+		conclude(r, result.CauseCodeChange, "the scenario is not the one that the golden records")
+		return nil
+	}
+	if same, ok := l.sibling(r, func(o result.Result) bool {
+		return o.Check == result.Reference && o.Target == r.Target && o.Cause != ""
+	}); ok && r.Against != "" {
+		r.Cause, r.Finding, r.Source, r.Lines = same.Cause, same.Finding, same.Source, same.Lines
+		r.Experiments, r.Fix, r.FixChecked = same.Experiments, same.Fix, same.FixChecked
+		return nil
+	}
+
+	sc := l.scenario(r)
+	w, err := l.worker(ctx, got, l.mode())
+	if err != nil {
+		return err
+	}
+	class := ""
+	if sc.PerFloatClass {
+		class = w.Class()
+	}
+	stored, err := l.Goldens.Load(golden.FileName(sc.Name, class))
+	if err != nil {
+		return err
+	}
+	holds := func(t workers.Trace) bool {
+		_, differs := stored.FirstDifference(golden.New(sc, t.Hashes))
+		return !differs
+	}
+	if l.past != nil {
+		if err := l.sincePast(ctx, r, sc, got, holds); err != nil || r.Cause != "" {
+			return err
+		}
+	}
+	return l.seekHolder(ctx, r, sc, got, class, holds)
+}
+
+// seekHolder looks for a target that still gives the golden. If there is one, the code is as it was
+// and the two targets diverge.
+func (l *lab) seekHolder(ctx context.Context, r *result.Result, sc worker.Scenario, got side, class string, holds func(workers.Trace) bool) error {
+	sides := l.witnesses(got.Name, "amd64", "arm64", "wasm")
+	holding, err := check.Parallel(ctx, sides, func(ctx context.Context, s side) (bool, error) {
+		if w, err := l.worker(ctx, s, l.mode()); err != nil || class != "" && w.Class() != class {
+			return false, err
+		}
+		trace, err := l.play(ctx, s, l.mode(), sc, *r.Tick)
+		return err == nil && holds(trace), err
+	})
+	if err != nil {
+		return err
+	}
+	if i := slices.Index(holding, true); i >= 0 {
+		tried(r, "other targets against the golden: %v still gives it", sides[i])
+		return l.against(ctx, r, sides[i], got)
+	}
+
+	var names []string
+	for _, s := range sides {
+		names = append(names, s.Name)
+	}
+	tried(r, "%s against the golden: none gives it", strings.Join(names, ", "))
+	if _, ok := l.sibling(r, func(o result.Result) bool {
+		return o.Check == result.Environment && o.Status == result.Fail && *o.Tick <= *r.Tick
+	}); ok {
+		conclude(r, result.CauseUnknown, "the code changed, or the golden comes from another environment: mend that failure first")
+		return nil
+	}
+	conclude(r, result.CauseCodeChange, "the simulation, a dependency or the Go release is not the one that made the golden")
+	if r.Fix = updateAdvice; l.past == nil {
+		r.Fix += ". To see the values first, add --against and the commit that made the golden"
+	}
+	return nil
+}
+
+// against makes a result one of two sides that differ at its tick, and explains that.
+func (l *lab) against(ctx context.Context, r *result.Result, want, got side) error {
+	sides := [2]side{want, got}
+	states, err := both(func(i int) ([]sim.Field, error) { return l.state(ctx, sides[i], l.mode(), l.scenario(r), *r.Tick) })
+	if err != nil {
+		return err
+	}
+	r.Against, r.Reason, r.Message, r.Divergence = want.Name, result.Diverged, "", result.Compare(*r.Tick, states[0], states[1])
+	return l.divergence(ctx, r, want, got)
+}

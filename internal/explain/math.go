@@ -1,0 +1,161 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/explain/mathtrace"
+	"github.com/samebits/samebits/internal/pin"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/sim/worker"
+)
+
+func (q *inquiry) mathLibrary(ctx context.Context) error {
+	if q.Pinned {
+		return nil
+	}
+	o, err := q.run(ctx, alike(pinned), q.tick)
+	if err != nil {
+		return err
+	}
+	if tried(q.r, "fusion and math's assembly off: %v", o); o.differ {
+		return nil
+	}
+
+	// Pinning changes both sides' results, and may just have put another fault off. So math takes the
+	// blame only if the simulation calls a function that differs.
+	unfused := q.whereFused(noFusion)
+	if o, err = q.run(ctx, unfused, q.tick); err != nil {
+		return err
+	}
+	calls, err := q.traceMath(ctx, unfused, o.tick)
+	if err != nil {
+		return err
+	}
+	if len(calls.functions) == 0 {
+		tried(q.r, "recording the calls of math: none is of a function that differs between the two")
+		return nil
+	}
+	verb := "differs"
+	if len(calls.functions) > 1 {
+		verb = "differ"
+	}
+	conclude(q.r, result.CauseMathLibrary, "the simulation calls math.%s, which %s between the targets", strings.Join(calls.functions, ", math."), verb)
+	q.addCalls(calls)
+	return q.proposePinning(ctx)
+}
+
+// findFusedCall shows the user's call, for a fused line inside package math.
+func (q *inquiry) findFusedCall(ctx context.Context) error {
+	calls, err := q.traceMath(ctx, alike(q.mode()), q.tick)
+	if err != nil || len(calls.mismatches) == 0 {
+		return err
+	}
+	q.addCalls(calls)
+	conclude(q.r, result.CauseFusion, "a fused multiply-add inside math.%s, called at %s", calls.mismatches[0].Function, filepath.Base(q.r.Source))
+	return nil
+}
+
+// mathCalls is what recording both sides' calls of math has shown.
+type mathCalls struct {
+	functions  []string // called in any tick, and known to differ
+	mismatches []mathtrace.Mismatch
+	when       string
+}
+
+func (q *inquiry) addCalls(calls mathCalls) {
+	const mostLines = 3
+	for _, m := range calls.mismatches[:min(len(calls.mismatches), mostLines)] {
+		addLine(q.r, m.File, m.Line, fmt.Sprintf("%v gives %v against %v", m.Call, m.Got, m.Want))
+	}
+	if len(calls.mismatches) > 0 {
+		tried(q.r, "recording the calls of math %s: the same arguments give other results", calls.when)
+	}
+}
+
+func (q *inquiry) traceMath(ctx context.Context, b builds, tick int) (calls mathCalls, err error) {
+	var fingerprints [2]floatprobe.Fingerprint
+	traces, err := both(func(i int) (mathtrace.Trace, error) {
+		w, err := q.worker(ctx, q.sides[i], b[i])
+		if err != nil {
+			return mathtrace.Trace{}, err
+		}
+		fingerprints[i] = w.Fingerprint
+		// One side is enough to see which functions the later ticks reach.
+		return q.record(ctx, q.sides[i], b[i], tick, i == 0)
+	})
+	if err != nil {
+		return calls, err
+	}
+
+	calls.mismatches, calls.when = mathtrace.Mismatches(traces[0].Calls, traces[1].Calls), fmt.Sprintf("in tick %d", tick)
+	if len(calls.mismatches) == 0 { // a table that was filled at the start
+		calls.mismatches, calls.when = mathtrace.Mismatches(traces[0].SetUp, traces[1].SetUp), "up to tick 0"
+	}
+	for _, m := range calls.mismatches {
+		calls.functions = append(calls.functions, m.Function)
+	}
+	for _, family := range fingerprints[0].Diff(fingerprints[1]) {
+		if slices.Contains(traces[0].Reached, family.Func()) {
+			calls.functions = append(calls.functions, family.Func())
+		}
+	}
+	slices.Sort(calls.functions)
+	calls.functions = slices.Compact(calls.functions)
+	return calls, nil
+}
+
+func (q *inquiry) record(ctx context.Context, s side, switches pin.Switches, tick int, toTheEnd bool) (trace mathtrace.Trace, err error) {
+	unrecorded, err := q.state(ctx, s, switches, q.sc, tick)
+	if err != nil {
+		return trace, err
+	}
+	g := q.Package.Go
+	if s.toolchain != "" {
+		g = g.With("GOTOOLCHAIN=" + s.toolchain)
+	}
+	settings, err := g.Settings(ctx)
+	if err != nil {
+		return trace, err
+	}
+	dir := filepath.Join(q.scratch, fmt.Sprint(s.Name, s.toolchain, "-", tick))
+	if switches.Overlay, err = mathtrace.Overlay(dir, settings.GOROOT, q.Package.MainFile(), q.Package.ImportPath, tick); err != nil {
+		return trace, err
+	}
+	w, err := q.worker(ctx, s, switches)
+	if err != nil {
+		return trace, err
+	}
+	session, err := w.Play(ctx, worker.Start{Scenario: q.sc}, 0)
+	if err != nil {
+		return trace, err
+	}
+	defer session.Close()
+	read := func(tick int) (mathtrace.Trace, error) {
+		if err := session.StepTo(tick); err != nil {
+			return mathtrace.Trace{}, err
+		}
+		state, err := session.State()
+		if err != nil {
+			return mathtrace.Trace{}, err
+		}
+		return mathtrace.Read(state.Fields)
+	}
+	if trace, err = read(tick); err != nil {
+		return trace, err
+	}
+	if !slices.Equal(trace.State, unrecorded) {
+		return trace, errors.New("recording the calls of math changes the simulation's results")
+	}
+	if toTheEnd {
+		last, err := read(q.sc.Ticks)
+		trace.Reached = last.Reached
+		return trace, err
+	}
+	return trace, nil
+}
