@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/samebits/samebits/internal/bundle"
@@ -85,6 +86,11 @@ func (s *suite) build(ctx context.Context) (*check.Checker, error) {
 		pkg, err = workers.OpenUnder(ctx, "", s.pattern, scratch)
 	}
 	if err == nil {
+		// go test reuses a result until something that the test read changes. Files for other
+		// targets are not in the test binary, so look at them.
+		for _, dir := range pkg.ImportDirs {
+			_, _ = os.ReadDir(dir)
+		}
 		s.checker, err = check.New(ctx, pkg, s.Options)
 	}
 	s.buildErr = err

@@ -24,6 +24,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	faults               copy the module of faults into the current folder
 //	exits N PROGRAM ...  exec, and require exit code N
 //	replace FILE OLD NEW edit a file, which must hold OLD
+//	gocode PAGE FILE     copy the first Go example of a Markdown page
 //	[full]               SAMEBITS_FULL is set
 //	$REPO                the root of this module
 //	$HOST                the host's own target
@@ -63,6 +64,11 @@ func TestScripts(t *testing.T) {
 			"faults": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(testmodule.Faults())))
 				ts.Check(testmodule.Init(ts.MkAbs("."), "faults"))
+			},
+			"gocode": func(ts *testscript.TestScript, _ bool, args []string) {
+				_, code, _ := strings.Cut(ts.ReadFile(args[0]), "```go\n")
+				code, _, _ = strings.Cut(code, "```")
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(code), 0o666))
 			},
 			"exits":   exits,
 			"replace": replace,

@@ -71,7 +71,8 @@ func run(ctx context.Context, binary string) error {
 		WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
 		WithFSConfig(wazero.NewFSConfig().WithReadOnlyDirMount(volume+string(filepath.Separator), "/"))
 	for _, entry := range os.Environ() {
-		if key, value, _ := strings.Cut(entry, "="); key != "" {
+		// Go's wasm runtime has one thread, and crashes if told to use more.
+		if key, value, _ := strings.Cut(entry, "="); key != "" && key != "GOMAXPROCS" {
 			config = config.WithEnv(key, value)
 		}
 	}

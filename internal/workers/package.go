@@ -31,6 +31,7 @@ type Package struct {
 	Dir        string
 	ModuleDir  string   // of the user's module, which goldens belong to
 	Imports    []string // every package that it is built from, itself too, but not the standard library
+	ImportDirs []string // their folders
 	Go         gotool.Go
 	Host       target.Host
 	Timeout    time.Duration // for one tick, natively
@@ -86,7 +87,7 @@ func OpenUnder(ctx context.Context, dir, pattern, scratchParent string) (*Packag
 			return nil, fmt.Errorf("%s uses cgo, which can't be built for other targets: keep it out of what %s imports, "+
 				"or set CGO_ENABLED=0 if your game is built that way", dep.ImportPath, pattern)
 		}
-		p.Imports = append(p.Imports, dep.ImportPath)
+		p.Imports, p.ImportDirs = append(p.Imports, dep.ImportPath), append(p.ImportDirs, dep.Dir)
 	}
 
 	// Beneath the package, the main package may import it even if it is internal. Go lays no

@@ -79,7 +79,7 @@ func readReplies(from io.Reader, to chan<- []byte) {
 // Close ends the worker and waits until it has gone.
 func (s *Session) Close() {
 	s.stop()
-	for range s.replies { //nolint:revive // drains the channel
+	for range s.replies {
 	}
 }
 

@@ -2,7 +2,7 @@ package workers
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"runtime"
 	"time"
 
@@ -40,14 +40,14 @@ func (w *Worker) describe(ctx context.Context) error {
 	}
 	defer s.Close()
 	s.send(worker.Request{Describe: true})
-	reply, err := s.receive(0, startAllowance*emulationAllowance)
+	reply, err := s.receive(0, w.timeout+startAllowance)
 	if crash, ok := AsCrash(err); ok {
-		return fmt.Errorf("%s", crash.What)
+		return errors.New(crash.What)
 	} else if err != nil {
 		return err
 	}
 	if reply.Description == nil || reply.Description.Protocol != worker.Protocol {
-		return fmt.Errorf("this command and the library in go.mod are of different releases: run the command with `go tool samebits`")
+		return errors.New("this command and the library in go.mod are of different releases: run the command with `go tool samebits`")
 	}
 	w.Description = *reply.Description
 	return nil
