@@ -33,6 +33,8 @@ func failures(report *result.Report) []failure {
 			folded = append(folded, failure{r, []string{label}})
 		}
 	}
+	// A desync matters more than a golden that is merely missing.
+	slices.SortStableFunc(folded, func(a, b failure) int { return min(len(b.Fields), 1) - min(len(a.Fields), 1) })
 	return folded
 }
 
