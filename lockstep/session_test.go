@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/floatmode"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
 )
@@ -183,6 +185,18 @@ func TestBadConfigsAreExplained(t *testing.T) {
 		_, err := New(c, func(int, []byte) {})
 		wantError(t, err, nil, want)
 	}
+}
+
+func TestAChangedFloatModeEndsAFloatGameOnly(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(3, 50), func(c *Config) {
+		c.Hello.Profile = []floatprobe.Profile{floatprobe.Native, floatprobe.IEEE, floatprobe.Fixed}[c.Player]
+	})
+	n.runToTick(0, 20)
+	floatmode.With(t, floatmode.FlushToZero, n.advance)
+	n.finish()
+	wantError(t, n.sessions[0].Err(), floatprobe.ErrFlushToZero, "tick 21")
+	wantError(t, n.sessions[1].Err(), floatprobe.ErrFlushToZero, "tick 21")
+	n.wantFinished(2)
 }
 
 // counter is a game whose own memory is flat.

@@ -125,7 +125,7 @@ func readMagic(r io.Reader) error {
 		return fmt.Errorf("the replay has version %d, and this release of samebits reads version %d", start[len(magic)], version)
 	case string(start[:len(magic)]) == magic:
 		return nil
-	case bytes.Contains(start, name):
+	case bytes.Index(start, name) > 0:
 		return fmt.Errorf("%w: it was copied as text, which changes bytes (for git, mark it binary in .gitattributes)", ErrDamaged)
 	}
 	return ErrNotReplay

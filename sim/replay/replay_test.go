@@ -1,0 +1,291 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"pgregory.net/rapid"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/sim"
+)
+
+var writeSamples = flag.Bool("write-samples", false, "write the samples in testdata that are missing")
+
+// sample returns a file of testdata/v1. Once released, those never change.
+func sample(t testing.TB, name string, current []byte) []byte {
+	path := filepath.Join("testdata", "v1", name)
+	if _, err := os.Stat(path); err != nil && *writeSamples {
+		check(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, current, 0o666)))
+	}
+	data, err := os.ReadFile(path)
+	check(t, err)
+	return data
+}
+
+type failer interface{ Fatal(...any) }
+
+func check(t failer, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err, target error, text string) {
+	t.Helper()
+	if err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), text) {
+		t.Errorf("got error %v, want %v with %q", err, target, text)
+	}
+}
+
+// record plays a scenario's script, and flushes after the given ticks.
+func record(t failer, s sim.Scenario, h Header, flushAt ...int) ([]byte, Digest) {
+	m, err := sim.Start(s)
+	check(t, err)
+	var file bytes.Buffer
+	h.Scenario, h.Seed, h.Players, h.Start = s.Name, s.Seed, s.Players, m.Hash()
+	w, err := NewWriter(&file, h)
+	check(t, err)
+	for tick := 1; tick <= s.Ticks; tick++ {
+		check(t, m.Step(s.Inputs(tick)))
+		check(t, w.Record(s.Inputs(tick), m.Hash()))
+		if len(flushAt) > 0 && flushAt[0] == tick {
+			check(t, w.Flush())
+			flushAt = flushAt[1:]
+		}
+	}
+	check(t, w.Close())
+	state, err := m.State()
+	check(t, err)
+	return file.Bytes(), w.Digest(state)
+}
+
+// readAll returns a nil error only for a whole replay.
+func readAll(file []byte) (ticks []Tick, err error) {
+	r, err := NewReader(bytes.NewReader(file))
+	for err == nil {
+		var tick Tick
+		if tick, err = r.Next(); err == nil {
+			ticks = append(ticks, tick)
+		} else if err == io.EOF { //nolint:errorlint // it is never wrapped
+			return ticks, nil
+		}
+	}
+	return ticks, err
+}
+
+func TestWhatIsRecordedIsRead(t *testing.T) {
+	inputs := rapid.SampledFrom([]sim.Input{nil, {}, {1}, {2}, {1, 2, 3, 4, 5}, {1, 2, 3, 4, 6}, make(sim.Input, maxInput)})
+	rapid.Check(t, func(t *rapid.T) {
+		h := Header{
+			Scenario: "a", Seed: rapid.Uint64().Draw(t, "seed"), Start: sim.Hash{9}, Build: rapid.StringN(0, 9, -1).Draw(t, "build"),
+			Players: rapid.IntRange(1, 3).Draw(t, "players"), HashEvery: rapid.IntRange(1, 9).Draw(t, "interval"),
+		}
+		var file bytes.Buffer
+		w, err := NewWriter(&file, h)
+		check(t, err)
+		played := rapid.SliceOfN(rapid.SliceOfN(inputs, h.Players, h.Players), 0, 80).Draw(t, "inputs")
+		for i, tick := range played {
+			check(t, w.Record(tick, sim.Hash{byte(i + 1)}))
+			if rapid.IntRange(0, 20).Draw(t, "flush") == 20 {
+				check(t, w.Flush())
+			}
+		}
+		check(t, w.Close())
+
+		r, err := NewReader(iotest.OneByteReader(bytes.NewReader(file.Bytes())))
+		check(t, err)
+		ticks, err := readAll(file.Bytes())
+		if err != nil || len(ticks) != len(played) || !reflect.DeepEqual(r.Header(), h) {
+			t.Fatalf("read %d ticks of %d, %v, header %+v", len(ticks), len(played), err, r.Header())
+		}
+		script, _ := Scenario("b", sim.Scenario{Name: "a", New: newDrift}, file.Bytes())
+		for i, tick := range ticks {
+			n := i + 1
+			due := n%h.HashEvery == 0 || n == len(ticks)
+			if tick.Number != n || due && tick.Hash == nil || tick.Hash != nil && *tick.Hash != (sim.Hash{byte(n)}) {
+				t.Fatalf("tick %d is %+v", n, tick)
+			}
+			if !reflect.DeepEqual(tick.Inputs, played[i]) || !reflect.DeepEqual(script.Inputs(n), played[i]) {
+				t.Fatalf("tick %d has %#v, and as a scenario %#v", n, tick.Inputs, script.Inputs(n))
+			}
+		}
+	})
+}
+
+func TestACutLeavesEverythingUpToTheLastFlush(t *testing.T) {
+	file, _ := record(t, driftScenario(30), Header{}, 10, 17)
+	var lengths []int
+	for n := 1; n < len(file); n++ {
+		ticks, err := readAll(file[:n])
+		if !errors.Is(err, ErrCut) {
+			t.Fatalf("cut to %d bytes: %v", n, err)
+		}
+		if len(lengths) == 0 || lengths[len(lengths)-1] != len(ticks) {
+			lengths = append(lengths, len(ticks))
+		}
+	}
+	if want := []int{0, 10, 17, 30}; !reflect.DeepEqual(lengths, want) {
+		t.Errorf("cuts left %v ticks, want %v", lengths, want)
+	}
+}
+
+func TestEveryFlippedBitIsNoticedAndNeverTakenForACut(t *testing.T) {
+	file, _ := record(t, driftScenario(30), Header{Build: "b", Fingerprint: floatprobe.Take()}, 10, 17)
+	for bit := range 8 * len(file) {
+		spoiled := bytes.Clone(file)
+		spoiled[bit/8] ^= 1 << (bit % 8)
+		if _, err := readAll(spoiled); err == nil || bit/8 > len(magic) && !errors.Is(err, ErrDamaged) {
+			t.Fatalf("bit %d: %v", bit, err)
+		}
+	}
+}
+
+// framed returns a file with sound checksums.
+func framed(payloads ...[]byte) []byte {
+	file, sum := append([]byte(magic), version), uint32(0)
+	for _, payload := range payloads {
+		file = appendFrame(file, payload, &sum)
+	}
+	return file
+}
+
+func TestBadFilesAreExplained(t *testing.T) {
+	file, _ := record(t, driftScenario(30), Header{})
+	header, _ := Header{Players: 1, HashEvery: 100}.encode()
+	crowd, _ := Header{Players: 1 << 30, HashEvery: 100}.encode()
+	one := append([]byte{1, 2, 0}, make([]byte, 16)...)
+	two, three := framed(header, one, one), framed(header, one, one, one)
+	for _, c := range []struct {
+		file   []byte
+		target error
+		text   string
+	}{
+		{nil, ErrNotReplay, "empty"},
+		{[]byte(`{"format": "samebits snapshot"}`), ErrNotReplay, ""},
+		{[]byte("samebits is a harness"), ErrNotReplay, ""},
+		{bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")), ErrDamaged, "copied as text"},
+		{bytes.ToValidUTF8(file, []byte("\ufffd")), ErrDamaged, "copied as text"},
+		{append([]byte(magic), 2, 0), nil, "has version 2"},
+		{append(bytes.Clone(file), file...), ErrDamaged, "after tick 30: bytes follow the end mark"},
+		{append(framed(header, one), three[len(two):]...), ErrDamaged, "after tick 1: a checksum"},
+		{append(framed(header), 0xff, 0xff, 0xff, 0), ErrDamaged, "a length is wrong"},
+		{framed(crowd), ErrDamaged, "players is 1073741824, past the limit of 1024"},
+		{framed(header, []byte{0xff, 0xff, 0x7f}), ErrDamaged, "past the limit of 1000"},
+		{framed(header, []byte{1, 2, 0xff, 0x7f}), ErrDamaged, "past the limit of 4097"},
+		{framed(header, []byte{1, 0, 0}), ErrDamaged, "a length is wrong"},
+	} {
+		_, err := readAll(c.file)
+		wantError(t, err, c.target, c.text)
+	}
+	failure := errors.New("bad sector")
+	_, err := Verify(io.MultiReader(bytes.NewReader(file[:len(file)-9]), iotest.ErrReader(failure)), driftScenario(1))
+	if !errors.Is(err, failure) || errors.Is(err, ErrCut) {
+		t.Errorf("a failed read gave %v", err)
+	}
+}
+
+func TestARefusedTickLosesNothing(t *testing.T) {
+	var file bytes.Buffer
+	w, err := NewWriter(&file, Header{})
+	check(t, err)
+	check(t, w.Record([]sim.Input{{1}}, sim.Hash{}))
+	wantError(t, w.Record([]sim.Input{{1}, {2}}, sim.Hash{}), nil, "tick 2 has 2 inputs for 1 players")
+	wantError(t, w.Record([]sim.Input{make(sim.Input, maxInput+1)}, sim.Hash{}), nil, "4097 bytes")
+	check(t, errors.Join(w.Close(), w.Close()))
+	wantError(t, w.Record([]sim.Input{{1}}, sim.Hash{}), nil, "closed")
+	if ticks, err := readAll(file.Bytes()); len(ticks) != 1 || err != nil {
+		t.Errorf("read %d ticks, %v", len(ticks), err)
+	}
+	_, err = NewWriter(&file, Header{Players: -1})
+	wantError(t, err, nil, "1 to 1024 players")
+}
+
+func TestTenMinutesOfFiveByteInputs(t *testing.T) {
+	for _, c := range []struct {
+		name              string
+		changeEvery, most int
+	}{{"a change every other tick", 2, 60_000}, {"random on every tick", 1, 60 << 10}} {
+		s := driftScenario(10 * 60 * 20)
+		s.Input = func(_ uint64, tick, player int) sim.Input {
+			n := rand.NewPCG(uint64(tick/c.changeEvery), uint64(player)).Uint64()
+			return sim.Input{byte(n), byte(n >> 8), byte(n >> 16), byte(n >> 24), byte(n >> 32)}
+		}
+		file, _ := record(t, s, Header{Build: strings.Repeat("f", 40), Fingerprint: floatprobe.Take()})
+		t.Logf("%s: %d bytes a player", c.name, len(file)/s.Players)
+		if len(file)/s.Players > c.most {
+			t.Errorf("%s: more than %d", c.name, c.most)
+		}
+	}
+}
+
+// heapWatch measures the live heap from inside a match.
+type heapWatch struct {
+	drift
+	at map[int]uint64
+}
+
+func (h *heapWatch) Step(tick int, inputs []sim.Input) {
+	if h.drift.Step(tick, inputs); tick == 10_000 || tick == 100_000 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		h.at[tick] = stats.HeapAlloc
+	}
+}
+
+func TestMemoryIsFlat(t *testing.T) {
+	s, heap := driftScenario(100_000), map[int]uint64{}
+	s.New = func(uint64) sim.Simulation { return &heapWatch{at: heap} }
+	file, _ := record(t, s, Header{})
+	_, err := Verify(bytes.NewReader(file), s)
+	check(t, err)
+	t.Logf("live heap while verifying a file of %d bytes that is in it: %v", len(file), heap)
+	if heap[100_000] > heap[10_000]+64<<10 {
+		t.Error("the heap grows with the match")
+	}
+}
+
+func TestTheFirstVersionStillReads(t *testing.T) {
+	s := driftScenario(250)
+	current, _ := record(t, s, Header{Build: "v1", Fingerprint: floatprobe.Take()}, 120)
+	result, err := Verify(bytes.NewReader(sample(t, "drift.replay", current)), s)
+	check(t, err)
+	const want = "2cab8fb5ae78fcc0e7475126543607339659eb9a5f01670df6a7f99fc5078a42"
+	if h := result.Header; result.Digest.String() != want || result.Ticks != 250 || h.Build != "v1" || h.Fingerprint.Arch != "amd64" {
+		t.Errorf("got digest %v of %d ticks, header %+v", result.Digest, result.Ticks, h)
+	}
+}
+
+// The checksums are added afterwards, so that the fuzzer gets past them.
+func FuzzReader(f *testing.F) {
+	header, _ := Header{Scenario: "drift", Players: 2, HashEvery: 2, Fingerprint: floatprobe.Take()}.encode()
+	f.Add(header, append([]byte{2, 5, 2, 7, 4, 2, 8, 9}, make([]byte, 16)...))
+	f.Fuzz(func(t *testing.T, header, block []byte) {
+		if _, err := readAll(header); err == nil && !bytes.HasPrefix(header, []byte(magic)) {
+			t.Error("read a file without the magic")
+		}
+		file := framed(header, block, block, nil)
+		ticks, err := readAll(file)
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			t.Fatal(err)
+		}
+		if s, err := Scenario("a", driftScenario(1), file); err == nil {
+			for _, tick := range ticks {
+				if !reflect.DeepEqual(s.Inputs(tick.Number), tick.Inputs) {
+					t.Fatalf("the reader and the scenario differ at tick %d", tick.Number)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/samebits/samebits/sim"
+)
+
+func playTo(t testing.TB, m *sim.Match, tick int) *sim.Match {
+	s := driftScenario(tick)
+	if m == nil {
+		var err error
+		m, err = sim.Start(s)
+		check(t, err)
+	}
+	for m.Tick() < tick {
+		check(t, m.Step(s.Inputs(m.Tick()+1)))
+	}
+	return m
+}
+
+func snapshotText(t testing.TB) string {
+	snapshot, err := TakeSnapshot(driftScenario(1), playTo(t, nil, 100))
+	check(t, err)
+	var text strings.Builder
+	check(t, snapshot.Write(&text))
+	return text.String()
+}
+
+// The sample was written on amd64, so on any other machine this also crosses architectures.
+func TestASnapshotIsStableAndRunsOn(t *testing.T) {
+	current := snapshotText(t)
+	stored := strings.ReplaceAll(string(sample(t, "drift.snapshot.json", []byte(current))), "\r\n", "\n")
+	if current != stored {
+		t.Errorf("got\n%s\nwant\n%s", current, stored)
+	}
+	want := playTo(t, nil, 200).Hash()
+	for _, saved := range []string{stored, "\ufeff" + strings.ReplaceAll(stored, "\n", "\r\n") + "\r\n"} {
+		snapshot, err := ReadSnapshot(strings.NewReader(saved))
+		check(t, err)
+		m, err := snapshot.Restore(driftScenario(1))
+		check(t, err)
+		if got := playTo(t, m, 200).Hash(); got != want {
+			t.Errorf("ran on to %v, want %v", got, want)
+		}
+	}
+}
+
+type forgetful struct{ drift }
+
+func (f *forgetful) UnmarshalBinary(data []byte) error {
+	defer func() { f.x = 0 }()
+	return f.drift.UnmarshalBinary(data)
+}
+
+func TestRestoreRefusesWhatItCannotMatch(t *testing.T) {
+	snapshot, err := ReadSnapshot(strings.NewReader(snapshotText(t)))
+	check(t, err)
+	for want, simulation := range map[string]sim.Simulation{
+		`"x" is 0, not `:        new(forgetful),
+		"give it MarshalBinary": struct{ sim.Simulation }{new(drift)},
+	} {
+		_, err := snapshot.Restore(sim.Scenario{Name: "drift", New: func(uint64) sim.Simulation { return simulation }})
+		wantError(t, err, nil, want)
+	}
+	_, err = snapshot.Restore(sim.Scenario{Name: "other", New: newDrift})
+	wantError(t, err, nil, `not "other"`)
+	snapshot.Saved = nil
+	_, err = snapshot.Restore(driftScenario(1))
+	wantError(t, err, nil, "0 saved bytes")
+}
+
+func TestBadSnapshotsAreExplained(t *testing.T) {
+	text := snapshotText(t)
+	for want, spoiled := range map[string]string{
+		"has version 2":  strings.NewReplacer(`"version": 1`, `"version": 2`, `"tick": 100`, `"tick": []`).Replace(text),
+		"not a snapshot": `{"tick": 1}`,
+		"unexpected end": text[:len(text)/2],
+		"UTF-8":          "\xff\xfe{\x00}\x00",
+		"lacks a valid":  strings.Replace(text, `"tick"`, `"tock"`, 1),
+		"its bits say":   strings.Replace(text, `"-0"`, `"1"`, 1),
+	} {
+		_, err := ReadSnapshot(strings.NewReader(spoiled))
+		wantError(t, err, nil, want)
+	}
+}
+
+func FuzzReadSnapshot(f *testing.F) {
+	f.Add([]byte(snapshotText(f)))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		first, err := ReadSnapshot(bytes.NewReader(text))
+		if err != nil {
+			return
+		}
+		var written bytes.Buffer
+		check(t, first.Write(&written))
+		second, err := ReadSnapshot(&written)
+		if err != nil || !reflect.DeepEqual(first.Fields, second.Fields) || first.Hash != second.Hash {
+			t.Errorf("%+v came back as %+v, %v", first, second, err)
+		}
+	})
+}
