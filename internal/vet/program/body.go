@@ -1,0 +1,202 @@
+package program
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Body is a piece of code that is reached as a whole: a function, or the expression that
+// initialises a package variable.
+type Body struct {
+	Func   *ssa.Function
+	Global *ssa.Global // if it is an initialiser
+	Instrs []ssa.Instruction
+}
+
+// Body returns the body of a function that has code.
+func (p *Program) Body(fn *ssa.Function) *Body {
+	if p.bodies[fn] == nil {
+		body := &Body{Func: fn}
+		for _, block := range fn.Blocks {
+			body.Instrs = append(body.Instrs, block.Instrs...)
+		}
+		p.bodies[fn] = body
+	}
+	return p.bodies[fn]
+}
+
+// Name returns what a chain calls the body, and "" for a wrapper that the user did not write.
+func (b *Body) Name() string {
+	if b.Global != nil {
+		return "var " + b.Global.Name()
+	}
+	fn := b.Func
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	object, _ := fn.Object().(*types.Func)
+	switch {
+	case fn.Synthetic == "package initializer":
+		return "func literal"
+	case object == nil || b.Func.Syntax() == nil || b.Func.Synthetic == "range-over-func yield":
+		return ""
+	case fn != b.Func:
+		return NameOf(object).Short() + ".func"
+	}
+	return NameOf(object).Short()
+}
+
+// initialisers returns the code that gives a package variable its first value.
+func (p *Program) initialisers(global *ssa.Global) (bodies []*Body) {
+	start := global.Pkg.Func("init")
+	if start == nil || start.Blocks == nil {
+		return nil
+	}
+	if p.bodies[global] == nil {
+		p.bodies[global] = &Body{Func: start, Global: global, Instrs: feeding(p.Body(start).Instrs, global)}
+	}
+	bodies = append(bodies, p.bodies[global])
+	for _, instr := range p.Body(start).Instrs {
+		if call, ok := instr.(*ssa.Call); ok {
+			if fn := call.Call.StaticCallee(); fn != nil && strings.HasPrefix(fn.Name(), "init#") && p.fills(fn, global, map[*ssa.Function]bool{}) {
+				bodies = append(bodies, p.Body(fn))
+			}
+		}
+	}
+	return bodies
+}
+
+// feeding picks the instructions that are joined, by the values that they share, to a store to global.
+func feeding(instrs []ssa.Instruction, global *ssa.Global) []ssa.Instruction {
+	joined := map[ssa.Instruction]bool{}
+	var join func(ssa.Instruction)
+	join = func(instr ssa.Instruction) {
+		if joined[instr] {
+			return
+		}
+		joined[instr] = true
+		for _, operand := range instr.Operands(nil) {
+			if source, ok := (*operand).(ssa.Instruction); ok {
+				join(source)
+			}
+		}
+		if value, ok := instr.(ssa.Value); ok {
+			for _, use := range *value.Referrers() {
+				join(use)
+			}
+		}
+	}
+	for _, instr := range instrs {
+		if store, ok := instr.(*ssa.Store); ok && base(store.Addr) == global {
+			join(store)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(instrs), func(instr ssa.Instruction) bool { return !joined[instr] })
+}
+
+// fills reports whether fn, or a function that it names, writes to global or hands it to a call.
+func (p *Program) fills(fn *ssa.Function, global *ssa.Global, seen map[*ssa.Function]bool) bool {
+	if seen[fn] || fn.Pkg != global.Pkg {
+		return false
+	}
+	seen[fn] = true
+	return slices.ContainsFunc(p.Body(fn).Instrs, func(instr ssa.Instruction) bool {
+		switch instr := instr.(type) {
+		case *ssa.Store:
+			return base(instr.Addr) == global
+		case *ssa.MapUpdate:
+			return base(instr.Map) == global
+		case *ssa.Call:
+			callee := instr.Call.StaticCallee()
+			return callee != nil && p.fills(callee, global, seen) ||
+				slices.ContainsFunc(instr.Call.Args, func(arg ssa.Value) bool { return Refers(arg.Type()) && base(arg) == global })
+		}
+		return false
+	})
+}
+
+// Outer returns the value that v is a part of, is loaded from, or is another view of; or nil.
+func Outer(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return v.X
+		}
+	case *ssa.Next:
+		return v.Iter
+	case *ssa.FieldAddr, *ssa.Field, *ssa.IndexAddr, *ssa.Index, *ssa.Lookup, *ssa.Slice, *ssa.Range, *ssa.Extract,
+		*ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.SliceToArrayPointer:
+		return *v.(ssa.Instruction).Operands(nil)[0]
+	}
+	return nil
+}
+
+func base(v ssa.Value) ssa.Value {
+	for Outer(v) != nil {
+		v = Outer(v)
+	}
+	return v
+}
+
+// Loaded returns the address that v is loaded from, or nil.
+func Loaded(v ssa.Value) ssa.Value {
+	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL {
+		return load.X
+	}
+	return nil
+}
+
+// FieldOf returns the field that v is, or is the address of; or nil.
+func FieldOf(v ssa.Value) *types.Var {
+	var owner types.Type
+	var index int
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		owner, index = Pointee(v.X.Type()), v.Field
+	case *ssa.Field:
+		owner, index = v.X.Type(), v.Field
+	default:
+		return nil
+	}
+	return owner.Underlying().(*types.Struct).Field(index)
+}
+
+// Pointee returns what a pointer type points to, and any other type as it is.
+func Pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
+// Refers reports whether copies of a value of the type share memory.
+func Refers(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Interface, *types.Chan:
+		return true
+	}
+	return false
+}
+
+// TypeName returns "path.Name" for a named type or a pointer to one, and otherwise "".
+func TypeName(t types.Type) string {
+	if named, ok := types.Unalias(Pointee(t)).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+	}
+	return ""
+}
+
+// Pos returns the position of an instruction, or of the next one that has any.
+func Pos(instr ssa.Instruction) token.Pos {
+	instrs := instr.Block().Instrs
+	for _, next := range instrs[max(slices.Index(instrs, instr), 0):] {
+		if next.Pos().IsValid() {
+			return next.Pos()
+		}
+	}
+	return instr.Parent().Pos()
+}

@@ -1,0 +1,117 @@
+package program
+
+import (
+	"cmp"
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/callgraph/vta"
+	"golang.org/x/tools/go/ssa"
+)
+
+// index is what holds for the whole program, whichever simulation is asked about.
+type index struct {
+	functions []*ssa.Function                         // those that have code, in a fixed order
+	possible  map[ssa.CallInstruction][]*ssa.Function // the targets of each dynamic call
+	makers    map[*ssa.Function][]*ssa.Function       // who makes each one a value, or its receiver an interface
+	static    map[*ssa.Function][]ssa.CallInstruction
+	bindings  map[*ssa.FreeVar][]ssa.Value
+	bodies    map[ssa.Value]*Body
+}
+
+func (p *Program) buildIndex() {
+	p.index = index{
+		possible: map[ssa.CallInstruction][]*ssa.Function{}, makers: map[*ssa.Function][]*ssa.Function{},
+		static: map[*ssa.Function][]ssa.CallInstruction{}, bindings: map[*ssa.FreeVar][]ssa.Value{},
+		bodies: map[ssa.Value]*Body{},
+	}
+	all := map[*ssa.Function]bool{}
+	add := func(fn *ssa.Function) {
+		if generic := fn.TypeParams().Len() > len(fn.TypeArgs()); !all[fn] && !generic {
+			all[fn] = true
+			if fn.Blocks != nil {
+				p.functions = append(p.functions, fn)
+			}
+		}
+	}
+	for _, pkg := range p.Packages {
+		for _, member := range members(pkg) {
+			switch member := member.(type) {
+			case *ssa.Function:
+				add(member)
+			case *ssa.Type:
+				for _, method := range p.methods(types.NewPointer(member.Type())) {
+					add(method)
+				}
+			}
+		}
+	}
+	for i := 0; i < len(p.functions); i++ {
+		fn := p.functions[i]
+		for _, instr := range p.Body(fn).Instrs {
+			for _, made := range p.made(instr) {
+				p.makers[made] = append(p.makers[made], fn)
+				add(made)
+			}
+			switch instr := instr.(type) {
+			case ssa.CallInstruction:
+				if callee := instr.Common().StaticCallee(); callee != nil {
+					p.static[callee] = append(p.static[callee], instr)
+					add(callee)
+				}
+			case *ssa.MakeClosure:
+				for i, free := range instr.Fn.(*ssa.Function).FreeVars {
+					p.bindings[free] = append(p.bindings[free], instr.Bindings[i])
+				}
+			}
+		}
+	}
+
+	for _, node := range vta.CallGraph(all, nil).Nodes {
+		for _, edge := range node.Out {
+			if edge.Site.Common().StaticCallee() == nil {
+				p.possible[edge.Site] = append(p.possible[edge.Site], edge.Callee.Func)
+			}
+		}
+	}
+	for _, targets := range p.possible {
+		slices.SortFunc(targets, func(a, b *ssa.Function) int { return cmp.Compare(a.String(), b.String()) })
+	}
+}
+
+func members(pkg *Package) []ssa.Member {
+	return slices.SortedFunc(maps.Values(pkg.ssa.Members), func(a, b ssa.Member) int { return cmp.Compare(a.Name(), b.Name()) })
+}
+
+// made returns the functions that instr lets a dynamic call reach.
+func (p *Program) made(instr ssa.Instruction) (made []*ssa.Function) {
+	if boxed, ok := instr.(*ssa.MakeInterface); ok {
+		made = p.methods(boxed.X.Type())
+	}
+	call, _ := instr.(ssa.CallInstruction)
+	for _, operand := range instr.Operands(nil) {
+		if fn, ok := (*operand).(*ssa.Function); ok && (call == nil || operand != &call.Common().Value) {
+			made = append(made, fn)
+		}
+	}
+	return made
+}
+
+// methods returns the methods of a concrete type, and none for any other.
+func (p *Program) methods(t types.Type) (methods []*ssa.Function) {
+	for selection := range p.ssa.MethodSets.MethodSet(t).Methods() {
+		if method := p.ssa.MethodValue(selection); method != nil {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+// Method returns a concrete type's exported method, or nil.
+func (p *Program) Method(t types.Type, name string) *ssa.Function {
+	if selection := p.ssa.MethodSets.MethodSet(t).Lookup(nil, name); selection != nil {
+		return p.ssa.MethodValue(selection)
+	}
+	return nil
+}

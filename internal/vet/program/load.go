@@ -1,0 +1,172 @@
+// Package program loads a user's packages as one program in SSA form, finds its simulations, and
+// answers what they reach and where their values go.
+//
+// The standard library, fixed and sim itself are foreign: they have types but no code, and are
+// known by their names.
+package program
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/gotool"
+)
+
+// Program is the named packages that import sim, and their dependencies.
+type Program struct {
+	Fset     *token.FileSet
+	Go       gotool.Go
+	Packages []*Package // those that have code, each after all that it imports
+
+	ssa   *ssa.Program
+	types map[string]*types.Package
+	files map[*token.File]source
+	index
+}
+
+// Package is a package that was loaded from source.
+type Package struct {
+	*Listed
+	Files []*ast.File
+	Info  *types.Info
+	ssa   *ssa.Package
+}
+
+type source struct {
+	pkg  *Package
+	file *ast.File
+}
+
+// Own reports whether the package is the user's to edit.
+func (p *Package) Own() bool { return !p.DepOnly || p.Module.Main }
+
+// Trusted reports whether the package is one of those beneath sim, whose tests show that they are
+// deterministic. Calls are followed through them, but they hold no finding.
+func (p *Package) Trusted() bool { return strings.HasPrefix(p.ImportPath, SimPath+"/") }
+
+// Load reads and type-checks the listed packages that can hold or be called by a simulation.
+func Load(listing Listing) (*Program, error) {
+	needed := listing.closure(func(l *Listed) bool { return !l.DepOnly && slices.Contains(l.Imports, SimPath) })
+	foreign := listing.closure(func(l *Listed) bool { return l.Standard || l.ImportPath == SimPath })
+	p := &Program{
+		Fset: token.NewFileSet(), Go: listing.Go,
+		types: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[*token.File]source{},
+	}
+	p.ssa = ssa.NewProgram(p.Fset, ssa.InstantiateGenerics)
+	exports := map[string]string{}
+	for _, listed := range listing.Packages {
+		switch {
+		case foreign[listed.ImportPath]:
+			exports[listed.ImportPath] = listed.Export
+		case needed[listed.ImportPath]:
+			p.Packages = append(p.Packages, &Package{Listed: listed})
+		}
+	}
+	if err := p.parse(); err != nil {
+		return nil, err
+	}
+	for _, pkg := range p.Packages {
+		if err := p.check(pkg, exports); err != nil {
+			return nil, fmt.Errorf("%w\nThe go command accepts this package: if it is newer than the Go that built samebits, build samebits again", err)
+		}
+	}
+	for _, pkg := range p.types {
+		if p.ssa.Package(pkg) == nil {
+			p.ssa.CreatePackage(pkg, nil, nil, true)
+		}
+	}
+	p.ssa.Build()
+	p.buildIndex()
+	return p, nil
+}
+
+func (p *Program) parse() error {
+	var group errgroup.Group
+	group.SetLimit(16) // of open files
+	for _, pkg := range p.Packages {
+		pkg.Files = make([]*ast.File, len(pkg.CompiledGoFiles))
+		for i, name := range pkg.CompiledGoFiles {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(pkg.Dir, name)
+			}
+			group.Go(func() (err error) {
+				pkg.Files[i], err = parser.ParseFile(p.Fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+				return err
+			})
+		}
+	}
+	return group.Wait()
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (i importer) Import(path string) (*types.Package, error) { return i(path) }
+
+func (p *Program) check(pkg *Package, exports map[string]string) error {
+	config := types.Config{Importer: importer(func(path string) (*types.Package, error) {
+		if mapped, ok := pkg.ImportMap[path]; ok {
+			path = mapped
+		}
+		if known := p.types[path]; known != nil && known.Complete() {
+			return known, nil
+		}
+		return p.readExport(path, exports[path])
+	})}
+	if pkg.Module.GoVersion != "" {
+		config.GoVersion = "go" + pkg.Module.GoVersion
+	}
+	pkg.Info = &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+	}
+	checked, err := config.Check(pkg.ImportPath, p.Fset, pkg.Files, pkg.Info)
+	if err != nil {
+		return err
+	}
+	p.types[pkg.ImportPath] = checked
+	pkg.ssa = p.ssa.CreatePackage(checked, pkg.Files, pkg.Info, true)
+	for _, file := range pkg.Files {
+		p.files[p.Fset.File(file.FileStart)] = source{pkg, file}
+	}
+	return nil
+}
+
+func (p *Program) readExport(path, name string) (*types.Package, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // needed until Go 1.28
+	if err != nil {
+		return nil, err
+	}
+	return gcexportdata.Read(data, p.Fset, p.types, path)
+}
+
+// PackageAt returns the package whose source holds pos, or nil.
+func (p *Program) PackageAt(pos token.Pos) *Package { return p.files[p.Fset.File(pos)].pkg }
+
+// Syntax returns the nodes that enclose pos, innermost first.
+func (p *Program) Syntax(pos token.Pos) []ast.Node {
+	file := p.files[p.Fset.File(pos)].file
+	if file == nil {
+		return nil
+	}
+	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+	return path
+}

@@ -1,0 +1,248 @@
+package program
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Reach is the code that one root can run.
+type Reach struct {
+	*Program
+	Root
+	Types                 []types.Type // of its simulations
+	Steps, States, Starts []*Body
+	Bodies                []*Body
+
+	has       map[*Body]bool
+	simulated map[*ssa.Function]bool // by any root; nil admits every possible call
+	edges     map[*Body][]Edge
+	linked    map[Edge]bool
+	callees   map[ssa.CallInstruction][]*ssa.Function
+	callbacks map[ssa.CallInstruction][]*ssa.Function
+	uses
+}
+
+// Edge says that an instruction of one body leads to another body.
+type Edge struct {
+	From, To *Body
+	Site     ssa.Instruction
+	SetUp    bool // To initialises a package variable that From uses
+}
+
+func (p *Program) reach(root Root, simulated map[*ssa.Function]bool) *Reach {
+	r := &Reach{
+		Program: p, Root: root, simulated: simulated, has: map[*Body]bool{}, edges: map[*Body][]Edge{}, linked: map[Edge]bool{},
+		callees: map[ssa.CallInstruction][]*ssa.Function{}, callbacks: map[ssa.CallInstruction][]*ssa.Function{},
+	}
+	for _, t := range root.types {
+		r.addSimulation(t)
+	}
+	for _, fn := range root.starts {
+		r.Starts = append(r.Starts, r.add(p.Body(fn)))
+	}
+	// A dynamic call gains targets as more of the code that makes them is reached. Calls with no
+	// known target are guessed at only when all else has settled.
+	var dynamic []Edge
+	for scanned, guess := 0, false; ; {
+		for ; scanned < len(r.Bodies); scanned++ {
+			dynamic = append(dynamic, r.scan(r.Bodies[scanned])...)
+		}
+		for _, open := range dynamic {
+			r.resolve(open.From, open.Site.(ssa.CallInstruction), guess)
+		}
+		settled := scanned == len(r.Bodies)
+		if settled && guess {
+			return r
+		}
+		guess = settled
+	}
+}
+
+func (r *Reach) add(body *Body) *Body {
+	if !r.has[body] {
+		r.has[body], r.Bodies = true, append(r.Bodies, body)
+	}
+	return body
+}
+
+func (r *Reach) link(edge Edge) {
+	if len(edge.To.Instrs) > 0 && !r.linked[edge] {
+		r.linked[edge] = true
+		r.edges[edge.From] = append(r.edges[edge.From], edge)
+		r.add(edge.To)
+	}
+}
+
+func (r *Reach) simulates(t types.Type) bool {
+	return slices.ContainsFunc(r.Types, func(known types.Type) bool { return types.Identical(Pointee(known), Pointee(t)) })
+}
+
+func (r *Reach) addSimulation(t types.Type) {
+	if step, state := r.Method(t, "Step"), r.Method(t, "State"); step != nil && state != nil && !r.simulates(t) {
+		r.Types = append(r.Types, t)
+		r.Steps, r.States = append(r.Steps, r.add(r.Body(step))), append(r.States, r.add(r.Body(state)))
+	}
+}
+
+// scan follows all that a body plainly leads to, and returns the calls that need another look.
+func (r *Reach) scan(body *Body) (dynamic []Edge) {
+	for _, instr := range body.Instrs {
+		switch instr := instr.(type) {
+		case *ssa.MakeInterface:
+			if r.Scenario && isSimulation(instr.Type()) {
+				r.addSimulation(instr.X.Type())
+			}
+		case ssa.CallInstruction:
+			if _, builtin := instr.Common().Value.(*ssa.Builtin); builtin {
+				break
+			}
+			r.resolve(body, instr, false)
+			if callee := instr.Common().StaticCallee(); callee == nil || callee.Blocks == nil {
+				dynamic = append(dynamic, Edge{From: body, Site: instr})
+			}
+		}
+		for _, operand := range instr.Operands(nil) {
+			if global, ok := (*operand).(*ssa.Global); ok && global != body.Global {
+				for _, initialiser := range r.initialisers(global) {
+					r.link(Edge{body, initialiser, instr, true})
+				}
+			}
+		}
+	}
+	return dynamic
+}
+
+// isSimulation reports whether t is sim.Simulation or an interface that embeds it.
+func isSimulation(t types.Type) bool {
+	return isContract(t) || slices.ContainsFunc(slices.Collect(t.Underlying().(*types.Interface).EmbeddedTypes()), isContract)
+}
+
+func (r *Reach) resolve(body *Body, call ssa.CallInstruction, guess bool) {
+	common := call.Common()
+	targets := []*ssa.Function{common.StaticCallee()}
+	if targets[0] == nil {
+		targets = r.available(r.possible[call])
+		if len(r.possible[call]) == 0 && guess && common.IsInvoke() {
+			// The value passed through foreign code, such as a heap or a pool.
+			targets = slices.DeleteFunc(r.implementations(common.Value.Type(), common.Method.Name()), func(fn *ssa.Function) bool { return !r.makes(fn) })
+		}
+	}
+	if len(targets) > 0 {
+		r.callees[call] = targets
+	}
+	if !slices.ContainsFunc(r.callees[call], func(fn *ssa.Function) bool { return fn.Blocks != nil }) {
+		r.callbacks[call] = r.handedOver(call)
+	}
+	for _, fn := range slices.Concat(r.callees[call], r.callbacks[call]) {
+		r.link(Edge{From: body, To: r.Body(fn), Site: call})
+	}
+}
+
+// makes reports whether this root's code makes fn a value.
+func (r *Reach) makes(fn *ssa.Function) bool {
+	return slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.has[r.Body(maker)] })
+}
+
+// available drops the targets that only other simulations make.
+func (r *Reach) available(targets []*ssa.Function) []*ssa.Function {
+	return slices.DeleteFunc(slices.Clone(targets), func(fn *ssa.Function) bool {
+		return len(r.makers[fn]) > 0 && !r.makes(fn) &&
+			!slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return !r.simulated[maker] })
+	})
+}
+
+func (r *Reach) implementations(iface types.Type, name string) (methods []*ssa.Function) {
+	for _, fn := range r.functions {
+		if receiver := fn.Signature.Recv(); receiver != nil && fn.Name() == name && types.AssignableTo(receiver.Type(), iface) {
+			methods = append(methods, fn)
+		}
+	}
+	return methods
+}
+
+// handedOver returns the functions that foreign code can call through a call's arguments.
+func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
+	if r.Foreign(call).Logs(call) {
+		return nil
+	}
+	for _, arg := range call.Common().Args {
+		if _, ok := arg.Type().Underlying().(*types.Signature); ok {
+			known := r.funcsOf(arg, false)
+			if _, returned := arg.(*ssa.Call); known == nil && !returned {
+				known = r.available(r.funcsOf(arg, true))
+			}
+			funcs = append(funcs, known...)
+		}
+		for _, v := range append(Spread(arg), arg) {
+			funcs = append(funcs, r.methodsOffered(v)...)
+		}
+	}
+	return funcs
+}
+
+// methodsOffered returns the methods that foreign code is likely to call on an interface value.
+func (r *Reach) methodsOffered(v ssa.Value) (methods []*ssa.Function) {
+	iface, ok := v.Type().Underlying().(*types.Interface)
+	if !ok {
+		return nil
+	}
+	var names []string
+	for method := range iface.Methods() {
+		names = append(names, method.Name())
+	}
+	boxed, known := v.(*ssa.MakeInterface)
+	if known && names == nil {
+		names = []string{"String", "MarshalJSON", "MarshalText", "MarshalBinary"}
+	}
+	for _, name := range names {
+		if !known {
+			methods = append(methods, slices.DeleteFunc(r.implementations(iface, name), func(fn *ssa.Function) bool { return !r.makes(fn) })...)
+		} else if method := r.Method(boxed.X.Type(), name); method != nil {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+// Entries returns where the root's code starts: Step, State, then constructors and input scripts.
+func (r *Reach) Entries() []*Body { return slices.Concat(r.Steps, r.States, r.Starts) }
+
+// Edges returns the ways out of a body.
+func (r *Reach) Edges(body *Body) []Edge { return r.edges[body] }
+
+// Walk returns an edge into each body that the starts lead to by edges that pass the test, with
+// all that one start leads to before the next, nearest first. A start has an edge with no From.
+func (r *Reach) Walk(starts []*Body, test func(Edge) bool) (tree []Edge) {
+	seen := map[*Body]bool{}
+	for _, start := range starts {
+		if seen[start] {
+			continue
+		}
+		seen[start], tree = true, append(tree, Edge{To: start})
+		for i := len(tree) - 1; i < len(tree); i++ {
+			for _, edge := range r.edges[tree[i].To] {
+				if !seen[edge.To] && test(edge) {
+					seen[edge.To], tree = true, append(tree, edge)
+				}
+			}
+		}
+	}
+	return tree
+}
+
+// Runs is the test for [Reach.Walk] that leaves out what ran when the process started.
+func Runs(edge Edge) bool { return !edge.SetUp }
+
+// Callees returns the functions with code that a call runs. Their parameters match [Args].
+func (r *Reach) Callees(call ssa.CallInstruction) []*ssa.Function { return withCode(r.callees[call]) }
+
+// Callbacks returns the functions with code that a foreign call runs in its turn.
+func (r *Reach) Callbacks(call ssa.CallInstruction) []*ssa.Function {
+	return withCode(r.callbacks[call])
+}
+
+func withCode(funcs []*ssa.Function) []*ssa.Function {
+	return slices.DeleteFunc(slices.Clone(funcs), func(fn *ssa.Function) bool { return fn.Blocks == nil })
+}

@@ -1,0 +1,188 @@
+package program
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// uses is where a root's code uses each function, package variable and field. Memory is told
+// apart by field alone: a write to one unit's health is a write to every unit's.
+type uses struct {
+	callers map[*ssa.Function][]ssa.CallInstruction
+	globals map[*ssa.Global][]ssa.Instruction
+	fields  map[*types.Var][]ssa.Value
+	boxed   []types.Type
+	exposed map[*types.Var]bool // to reflection
+	cleared map[step]bool       // known to leave the state alone
+}
+
+func (r *Reach) indexUses() {
+	r.uses = uses{
+		callers: map[*ssa.Function][]ssa.CallInstruction{}, globals: map[*ssa.Global][]ssa.Instruction{},
+		fields: map[*types.Var][]ssa.Value{}, cleared: map[step]bool{},
+	}
+	for _, body := range r.Bodies {
+		for _, instr := range body.Instrs {
+			for _, operand := range instr.Operands(nil) {
+				if global, ok := (*operand).(*ssa.Global); ok {
+					r.globals[global] = append(r.globals[global], instr)
+				}
+			}
+			switch instr := instr.(type) {
+			case ssa.CallInstruction:
+				for _, callee := range r.Callees(instr) {
+					r.callers[callee] = append(r.callers[callee], instr)
+				}
+			case *ssa.MakeInterface:
+				r.boxed = append(r.boxed, instr.X.Type())
+			case ssa.Value:
+				if field := FieldOf(instr); field != nil {
+					r.fields[field] = append(r.fields[field], instr)
+				}
+			}
+		}
+	}
+	r.exposed = r.Exposed(r.Bodies)
+}
+
+// Uses returns the instructions that use a value.
+func (r *Reach) Uses(v ssa.Value) []ssa.Instruction {
+	if global, ok := v.(*ssa.Global); ok {
+		return r.globals[global]
+	}
+	if uses := v.Referrers(); uses != nil {
+		return *uses
+	}
+	return nil
+}
+
+// Reflected reports whether the root's code reads a field by reflection.
+func (r *Reach) Reflected(field *types.Var) bool { return r.exposed[field] }
+
+// Exposed returns the fields that the bodies have read by reflection, as Writer.Value does.
+func (r *Reach) Exposed(bodies []*Body) map[*types.Var]bool {
+	exposed, seen := map[*types.Var]bool{}, map[types.Type]bool{}
+	for _, body := range bodies {
+		for _, instr := range body.Instrs {
+			name := r.Foreign(instr)
+			if name.Pkg != SimPath && name.Pkg != "fmt" && name.Pkg != "reflect" && !strings.HasPrefix(name.Pkg, "encoding/") {
+				continue
+			}
+			call := instr.(ssa.CallInstruction)
+			for _, arg := range call.Common().Args {
+				values := Spread(arg)
+				if values == nil {
+					values = []ssa.Value{arg}
+				}
+				for _, v := range values {
+					if boxed, ok := v.(*ssa.MakeInterface); ok {
+						v = boxed.X
+					}
+					if !name.Logs(call) {
+						r.Fields(v.Type(), seen, func(field *types.Var) bool { exposed[field] = true; return true })
+					}
+				}
+			}
+		}
+	}
+	return exposed
+}
+
+// Fields visits the fields that a value of type t holds, other than those tagged `samebits:"-"`,
+// and goes into each for which visit returns true. It passes over the types in seen, and adds to them.
+func (r *Reach) Fields(t types.Type, seen map[types.Type]bool, visit func(*types.Var) bool) {
+	if seen[t] {
+		return
+	}
+	seen[t] = true
+	switch under := t.Underlying().(type) {
+	case *types.Struct:
+		for i := range under.NumFields() {
+			if reflect.StructTag(under.Tag(i)).Get("samebits") != "-" && visit(under.Field(i)) {
+				r.Fields(under.Field(i).Type(), seen, visit)
+			}
+		}
+	case *types.Interface:
+		for _, concrete := range r.boxed {
+			if types.Implements(concrete, under) {
+				r.Fields(concrete, seen, visit)
+			}
+		}
+	case *types.Map:
+		r.Fields(under.Key(), seen, visit)
+		r.Fields(under.Elem(), seen, visit)
+	case interface{ Elem() types.Type }:
+		r.Fields(under.Elem(), seen, visit)
+	}
+}
+
+// Origins returns the values that v is directly taken from: what holds it, the arguments for a
+// parameter, the results of a call.
+func (r *Reach) Origins(v ssa.Value) (origins []ssa.Value) {
+	switch v := v.(type) {
+	case *ssa.Phi:
+		return v.Edges
+	case *ssa.FreeVar:
+		return r.bindings[v]
+	case *ssa.Parameter:
+		i := slices.Index(v.Parent().Params, v)
+		for _, call := range r.callers[v.Parent()] {
+			origins = append(origins, Args(call)[i])
+		}
+	case *ssa.Call:
+		if name := r.Foreign(v); name.Is("", "append ssa:wrapnilchk") || name.Is("sort", "Reverse") {
+			return v.Call.Args[:1]
+		}
+		for _, callee := range r.Callees(v) {
+			origins = append(origins, slices.DeleteFunc(Results(callee), func(result ssa.Value) bool { return !Refers(result.Type()) })...)
+		}
+	default:
+		if outer := Outer(v); outer != nil {
+			return []ssa.Value{outer}
+		}
+	}
+	return origins
+}
+
+// Contents returns the values that are stored at an address: a variable, or a field of any struct.
+func (r *Reach) Contents(address ssa.Value) (values []ssa.Value) {
+	for _, alias := range r.aliases(address) {
+		for _, use := range r.Uses(alias) {
+			if store, ok := use.(*ssa.Store); ok && store.Addr == alias {
+				values = append(values, store.Val)
+			}
+		}
+	}
+	return values
+}
+
+// aliases returns every name of a variable or a field, and nil for other addresses.
+func (r *Reach) aliases(address ssa.Value) (aliases []ssa.Value) {
+	switch address := address.(type) {
+	case *ssa.FieldAddr, *ssa.Field:
+		return r.fields[FieldOf(address)]
+	case *ssa.FreeVar:
+		for _, bound := range r.bindings[address] {
+			aliases = append(aliases, r.aliases(bound)...)
+		}
+	case *ssa.Alloc, *ssa.Global:
+		aliases = append(aliases, address)
+		for i := 0; i < len(aliases); i++ {
+			for _, use := range r.Uses(aliases[i]) {
+				if closure, ok := use.(*ssa.MakeClosure); ok {
+					aliases = append(aliases, captured(closure, aliases[i]))
+				}
+			}
+		}
+	}
+	return aliases
+}
+
+// captured returns a closure's own name for a value that it binds.
+func captured(closure *ssa.MakeClosure, v ssa.Value) ssa.Value {
+	return closure.Fn.(*ssa.Function).FreeVars[slices.Index(closure.Bindings, v)]
+}

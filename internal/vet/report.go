@@ -1,0 +1,193 @@
+package vet
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rule"
+)
+
+// A report turns the hazards of all roots into one finding for each rule and line of the user's code.
+type report struct {
+	*program.Program
+	silenced map[line]bool
+	entries  []*entry
+	byLine   map[ruleLine]*entry
+}
+
+type ruleLine struct {
+	rule *rule.Rule
+	line
+}
+
+type entry struct {
+	Finding
+	what, advice string
+}
+
+func newReport(p *program.Program) *report {
+	silenced, bare := silencedLines(p)
+	r := &report{Program: p, silenced: silenced, byLine: map[ruleLine]*entry{}}
+	for _, pos := range bare {
+		r.entries = append(r.entries, &entry{
+			Finding{Rule: "ignore", Position: r.position(pos)},
+			"this comment gives no reason, so it silences nothing", "say after samebits:ignore why the line is safe",
+		})
+	}
+	return r
+}
+
+func (r *report) position(pos token.Pos) Position {
+	at := r.Fset.Position(pos)
+	return Position{at.Filename, at.Line, at.Column}
+}
+
+func (r *report) line(pos token.Pos) line {
+	at := r.Fset.Position(pos)
+	return line{at.Filename, at.Line}
+}
+
+// own reports whether pos is in code that the user can edit.
+func (r *report) own(pos token.Pos) bool {
+	pkg := r.PackageAt(pos)
+	return pkg != nil && pkg.Own()
+}
+
+func (r *report) add(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard) {
+	if len(hazards) == 0 {
+		return
+	}
+	tree := reach.Walk(reach.Entries(), func(program.Edge) bool { return true })
+	var distant []rule.Hazard
+	for _, hazard := range hazards {
+		// The compiler's wrappers, such as that of a method value, have no source.
+		for path := pathTo(tree, hazard.Body); r.PackageAt(hazard.Pos) == nil && len(path) > 1; path = path[:len(path)-1] {
+			last := path[len(path)-1]
+			hazard.Body, hazard.Pos = last.From, rule.Start(r.Program, last.Site)
+		}
+		switch pkg := r.PackageAt(hazard.Pos); {
+		case pkg != nil && pkg.Trusted(), r.silenced[r.line(hazard.Pos)]:
+		case r.own(hazard.Pos):
+			r.entry(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
+		default:
+			distant = append(distant, hazard)
+		}
+	}
+	r.sumUp(reach, broken, distant, tree)
+}
+
+// sumUp reports the hazards in dependencies at as few of the user's calls as lead to them all.
+func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard, tree []program.Edge) {
+	if len(hazards) == 0 {
+		return
+	}
+	type exit struct {
+		pos    token.Pos
+		path   []program.Edge
+		beyond []program.Edge
+		holds  map[*program.Body]bool
+	}
+	foreign := func(edge program.Edge) bool { return !r.own(program.Pos(edge.To.Instrs[0])) }
+	var exits []exit
+	addExit := func(pos token.Pos, path []program.Edge) {
+		way := exit{pos, path, reach.Walk([]*program.Body{path[len(path)-1].To}, foreign), map[*program.Body]bool{}}
+		for _, edge := range way.beyond {
+			way.holds[edge.To] = true
+		}
+		exits = append(exits, way)
+	}
+	for _, into := range tree {
+		if into.From == nil && foreign(into) {
+			addExit(reach.Pos, []program.Edge{into})
+		}
+		for _, edge := range reach.Edges(into.To) {
+			if pos := program.Pos(edge.Site); r.own(pos) && foreign(edge) {
+				addExit(rule.Start(r.Program, edge.Site), append(pathTo(tree, into.To), edge))
+			}
+		}
+	}
+	exits = slices.DeleteFunc(exits, func(way exit) bool { return r.silenced[r.line(way.pos)] })
+	for {
+		var best exit
+		var covered []rule.Hazard
+		for _, way := range exits {
+			if held := slices.DeleteFunc(slices.Clone(hazards), func(h rule.Hazard) bool { return !way.holds[h.Body] }); len(held) > len(covered) {
+				best, covered = way, held
+			}
+		}
+		if covered == nil {
+			return
+		}
+		first := covered[0]
+		first.Edits = nil
+		found := r.entry(reach, broken, best.pos, first, slices.Concat(best.path, pathTo(best.beyond, first.Body)[1:]))
+		for _, hazard := range covered {
+			site := r.position(hazard.Pos)
+			if !slices.ContainsFunc(found.Sites, func(known Position) bool { return known.File == site.File && known.Line == site.Line }) {
+				found.Sites = append(found.Sites, site)
+			}
+		}
+		hazards = slices.DeleteFunc(hazards, func(h rule.Hazard) bool { return best.holds[h.Body] })
+	}
+}
+
+// pathTo returns the edges of a tree from its start to a body.
+func pathTo(tree []program.Edge, body *program.Body) (path []program.Edge) {
+	for _, edge := range slices.Backward(tree) {
+		if edge.To == body {
+			path, body = append(path, edge), edge.From
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// entry returns the finding at pos, which it makes from the hazard if it is the first on its line.
+func (r *report) entry(reach *program.Reach, broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) *entry {
+	key := ruleLine{broken, r.line(pos)}
+	found := r.byLine[key]
+	if found == nil {
+		found = &entry{Finding{Rule: broken.Name, Cause: broken.Cause, Position: r.position(pos)}, hazard.What, broken.Advice}
+		r.byLine[key], r.entries = found, append(r.entries, found)
+		if pos != hazard.Pos {
+			found.what = fmt.Sprintf("%s:%d: %s", filepath.Base(r.position(hazard.Pos).File), r.position(hazard.Pos).Line, hazard.What)
+		}
+		for i, edge := range path {
+			onward := hazard.Pos
+			if i+1 < len(path) {
+				onward = rule.Start(r.Program, path[i+1].Site)
+			}
+			if name := edge.To.Name(); name != "" {
+				found.Chain = append(found.Chain, Link{name, r.position(onward)})
+			}
+		}
+		for _, edit := range hazard.Edits {
+			// The offsets of a file that cgo rewrote are not those of the user's.
+			if start := r.Fset.PositionFor(edit.Pos, false); start.Filename == found.File {
+				found.Edits = append(found.Edits, Edit{start.Offset, start.Offset + int(edit.End-edit.Pos), string(edit.NewText)})
+			}
+		}
+		slices.SortStableFunc(found.Edits, func(a, b Edit) int { return a.Start - b.Start })
+	}
+	if reach.Scenario && !slices.Contains(found.Scenarios, reach.Name) {
+		found.Scenarios = append(found.Scenarios, reach.Name)
+	}
+	return found
+}
+
+func (r *report) findings() (findings []Finding) {
+	for _, found := range r.entries {
+		found.Message = found.what + ": " + found.advice
+		switch n := len(found.Sites); {
+		case n == 1:
+			found.Message = "leads to a line of a dependency, " + found.Message
+		case n > 1:
+			found.Message = fmt.Sprintf("leads to %d lines of a dependency, such as %s", n, found.Message)
+		}
+		findings = append(findings, found.Finding)
+	}
+	return findings
+}

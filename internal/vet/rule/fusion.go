@@ -1,0 +1,206 @@
+package rule
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+// A Site is a sum that the compiler fuses with a product: the calls that it was inlined through,
+// outermost first, and then the operator itself.
+type Site []token.Pos
+
+// ListFused asks the compiler where it fuses for arm64, which fuses the most. Code that multiplies
+// no floats needs no compiler.
+func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
+	var paths []string
+	for _, r := range reaches {
+		if !multiplies(r) {
+			continue
+		}
+		for _, body := range r.Bodies {
+			if pkg := r.PackageAt(program.Pos(body.Instrs[0])); pkg != nil && !pkg.Trusted() && len(floatWork(body.Instrs)) > 0 {
+				paths = append(paths, pkg.ImportPath)
+			}
+		}
+		for _, pkg := range r.Packages {
+			if pkg.Own() && slices.ContainsFunc(r.Bodies, func(body *program.Body) bool { return r.PackageAt(body.Func.Pos()) == pkg }) {
+				paths = append(paths, pkg.ImportPath) // generic code is compiled where it is used
+			}
+		}
+	}
+	if paths == nil {
+		return nil, nil
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	args := []string{"build", "-buildvcs=false", "-o", os.DevNull}
+	for _, path := range paths {
+		args = append(args, "-gcflags="+path+"=-d=fmahash=vy")
+	}
+	p := reaches[0].Program
+	_, log, err := p.Go.With("GOARCH=arm64", "CGO_ENABLED=0").Run(ctx, append(args, paths...)...)
+	if err != nil {
+		return nil, fmt.Errorf("the fusion rule needs the simulation to compile for arm64 without cgo (--disable fusion goes on without it):\n%w", err)
+	}
+	return parseSites(p, string(log)), nil
+}
+
+func multiplies(r *program.Reach) bool {
+	for _, instr := range code(r) {
+		if op, ok := instr.(*ssa.BinOp); ok && (op.Op == token.MUL || op.Op == token.QUO) && is(op.Type(), types.IsFloat|types.IsComplex) {
+			return true
+		}
+	}
+	return false
+}
+
+// floatWork returns the instructions in which a fused operation may lie.
+func floatWork(instrs []ssa.Instruction) []ssa.Instruction {
+	return slices.DeleteFunc(slices.Clone(instrs), func(instr ssa.Instruction) bool {
+		op, ok := instr.(*ssa.BinOp)
+		_, calls := instr.(*ssa.Call)
+		return !calls && (!ok || !is(op.Type(), types.IsFloat|types.IsComplex))
+	})
+}
+
+var sitePosition = regexp.MustCompile(`^(.+):(\d+):(\d+)$`)
+
+func parseSites(p *program.Program, log string) (sites []Site) {
+	compiled := ""
+	for line := range strings.Lines(log) {
+		if heading, ok := strings.CutPrefix(line, "# "); ok {
+			compiled = strings.TrimSpace(heading)
+		}
+		stack, _, ok := strings.Cut(line, " [bisect-match ")
+		if !ok {
+			continue
+		}
+		var site Site
+		for entry := range strings.SplitSeq(stack, "; ") {
+			if match := sitePosition.FindStringSubmatch(entry); match != nil {
+				row, _ := strconv.Atoi(match[2])
+				column, _ := strconv.Atoi(match[3])
+				site = append(site, position(p, compiled, match[1], row, column))
+			}
+		}
+		// Positions in foreign code are left to the rule on package math.
+		if len(site) > 0 && site[len(site)-1].IsValid() {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// position finds a file by the longest common tail of its path. The go command shortens paths for
+// the folder that it runs in, and replays them unchanged from its cache in any other.
+func position(p *program.Program, compiled, name string, line, column int) token.Pos {
+	name = filepath.ToSlash(name)
+	best, bestScore := token.NoPos, 0
+	for _, pkg := range p.Packages {
+		for _, syntax := range pkg.Files {
+			file := p.Fset.File(syntax.FileStart)
+			score := 0
+			for a, b := name, filepath.ToSlash(file.Name()); path.Base(a) == path.Base(b) && a != path.Dir(a); a, b = path.Dir(a), path.Dir(b) {
+				score += 2
+			}
+			if score > 0 && pkg.ImportPath == compiled {
+				score++
+			}
+			if score > bestScore && line >= 1 && line <= file.LineCount() && (!filepath.IsAbs(name) || filepath.ToSlash(file.Name()) == name || pkg.ImportPath == compiled && score > 3) {
+				best, bestScore = file.Pos(min(file.Offset(file.LineStart(line))+column-1, file.Size())), score
+			}
+		}
+	}
+	return best
+}
+
+// Fused returns a hazard for each line of a root's code that holds one of the sites.
+func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
+	type line struct {
+		file   *token.File
+		number int
+	}
+	lineOf := func(pos token.Pos) line { return line{r.Fset.File(pos), r.Fset.PositionFor(pos, false).Line} }
+	type work struct {
+		body   *program.Body
+		instrs []ssa.Instruction
+	}
+	reached := map[line]work{}
+	for _, body := range r.Bodies {
+		for _, instr := range floatWork(body.Instrs) {
+			at := lineOf(instr.Pos())
+			reached[at] = work{body, append(reached[at].instrs, instr)}
+		}
+	}
+	alone := map[string]bool{}
+	for _, site := range sites {
+		alone[fmt.Sprint(site)] = true
+	}
+	index := map[line]int{}
+	for _, site := range sites {
+		// A function that fuses by itself does so wherever it is inlined, and is reported once.
+		inherited := false
+		for i := 1; i < len(site); i++ {
+			inherited = inherited || alone[fmt.Sprint(site[i:])]
+		}
+		at := lineOf(site[0])
+		if inherited || !slices.ContainsFunc(reached[at].instrs, func(instr ssa.Instruction) bool {
+			return len(site) > 1 && instr.(ssa.Value).Type().String() == "()" || r.EffectMatters(instr)
+		}) {
+			continue
+		}
+		if _, known := index[at]; !known {
+			what := "arm64 fuses a product with this sum and rounds once, where amd64 rounds twice"
+			if len(site) > 1 {
+				inner := r.Fset.Position(site[len(site)-1])
+				what = fmt.Sprintf("once this call is inlined, arm64 fuses a product with the sum at %s:%d and rounds once, where amd64 rounds twice",
+					filepath.Base(inner.Filename), inner.Line)
+			}
+			index[at], hazards = len(hazards), append(hazards, Hazard{Body: reached[at].body, Pos: site[0], What: what})
+		}
+		if found := &hazards[index[at]]; len(site) == 1 {
+			for _, edit := range roundProducts(r.Program, site[0]) {
+				if !slices.ContainsFunc(found.Edits, func(known analysis.TextEdit) bool {
+					return known.Pos == edit.Pos && string(known.NewText) == string(edit.NewText)
+				}) {
+					found.Edits = append(found.Edits, edit)
+				}
+			}
+		}
+	}
+	return hazards
+}
+
+// roundProducts wraps each product that is an operand of the sum at pos in a conversion.
+func roundProducts(p *program.Program, pos token.Pos) (edits []analysis.TextEdit) {
+	sum, x, y := operands(p, pos)
+	if sum == nil {
+		return nil
+	}
+	for _, operand := range []ast.Expr{x, y} {
+		product, ok := ast.Unparen(operand).(*ast.BinaryExpr)
+		if !ok || product.Op != token.MUL && product.Op != token.QUO {
+			continue
+		}
+		value := p.PackageAt(pos).Info.Types[product]
+		if basic, ok := types.Unalias(value.Type).(*types.Basic); ok && value.Value == nil && basic.Info()&types.IsFloat != 0 {
+			edits = append(edits, insert(product.Pos(), basic.Name()+"("), insert(product.End(), ")"))
+		}
+	}
+	return edits
+}

@@ -1,0 +1,189 @@
+package rule
+
+import (
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+func findGlobalWrites(r *program.Reach) (hazards []Hazard) {
+	once := lazySetUp(r)
+	tree := r.Walk(r.Entries(), func(edge program.Edge) bool { return program.Runs(edge) && !once[edge.Site] })
+	bodies := bodiesOf(tree)
+	search := globalSearch{Reach: r, cleared: map[held]bool{}}
+	for body, instr := range codeOf(bodies) {
+		target := r.Written(instr)
+		if target == nil || once[instr] || r.Foreign(instr).Is(program.SimPath, "Writer.*") {
+			continue
+		}
+		global, named := search.find(target)
+		if global == nil || !r.EffectMatters(instr) {
+			continue
+		}
+		// The write may be deep in a method that others use too. The fault is where the variable is handed to it.
+		at := instr
+		if named != nil && named.Parent() != body.Func && slices.Contains(bodies, r.Body(named.Parent())) {
+			body, at = r.Body(named.Parent()), named
+		}
+		hazards = append(hazards, hazard(r, body, at, "the simulation changes package variable "+global.Name()+", which outlives the match and is in no snapshot"))
+	}
+	return hazards
+}
+
+// held is a value on the way back from a write. If loaded, the write is to what it points at.
+type held struct {
+	value  ssa.Value
+	loaded bool
+}
+
+type globalSearch struct {
+	*program.Reach
+	cleared map[held]bool
+}
+
+// find returns the package variable that target lies in or hangs from, and the instruction that names it.
+func (s globalSearch) find(target ssa.Value) (*ssa.Global, ssa.Instruction) {
+	type lead struct {
+		held
+		user ssa.Value
+	}
+	seen := map[held]bool{}
+	for queue := []lead{{held{target, false}, target}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if seen[at.held] || s.cleared[at.held] {
+			continue
+		}
+		seen[at.held] = true
+		origins, loaded := s.Origins(at.value), at.loaded
+		switch v := at.value.(type) {
+		case *ssa.Global:
+			return v, s.naming(v, at.user)
+		case *ssa.UnOp:
+			loaded = true
+		case *ssa.FieldAddr:
+			if at.loaded && program.Refers(program.FieldOf(v).Type()) {
+				for _, content := range s.Contents(v) {
+					queue = append(queue, lead{held{content, false}, v})
+				}
+			}
+		case *ssa.Alloc:
+			// A copy of a struct shares what its fields point to, unless they were then replaced.
+			if at.loaded {
+				origins = slices.DeleteFunc(s.Contents(v), func(content ssa.Value) bool {
+					_, isStruct := content.Type().Underlying().(*types.Struct)
+					return isStruct && s.replacesReference(v)
+				})
+			}
+		}
+		for _, origin := range origins {
+			queue = append(queue, lead{held{origin, loaded}, at.value})
+		}
+	}
+	maps.Copy(s.cleared, seen)
+	return nil, nil
+}
+
+func (s globalSearch) replacesReference(variable *ssa.Alloc) bool {
+	return slices.ContainsFunc(s.Uses(variable), func(use ssa.Instruction) bool {
+		field, ok := use.(*ssa.FieldAddr)
+		return ok && program.Refers(program.FieldOf(field).Type()) && program.Stored(field) != nil
+	})
+}
+
+// naming returns the use of global that user stands for: itself, or the call that passes it to a parameter.
+func (s globalSearch) naming(global *ssa.Global, user ssa.Value) ssa.Instruction {
+	if instr, ok := user.(ssa.Instruction); ok && slices.Contains(s.Uses(global), instr) {
+		return instr
+	}
+	for _, use := range s.Uses(global) {
+		if call, ok := use.(ssa.CallInstruction); ok && slices.Contains(s.Callees(call), user.Parent()) {
+			return use
+		}
+	}
+	return nil
+}
+
+// lazySetUp returns the instructions that fill a table on first use, with nothing from the match
+// that happens to come first: they leave the same values in every process.
+func lazySetUp(r *program.Reach) map[ssa.Instruction]bool {
+	once := map[ssa.Instruction]bool{}
+	for _, instr := range code(r) {
+		if call, ok := instr.(*ssa.Call); ok && r.Foreign(call).Is("sync", "Once.Do") {
+			_, once[call] = call.Call.Args[1].(*ssa.Function)
+		}
+		branch, ok := instr.(*ssa.If)
+		if !ok {
+			continue
+		}
+		flag, unset := testedGlobal(branch)
+		if flag == nil || len(unset.Preds) != 1 {
+			continue
+		}
+		var guarded []ssa.Instruction
+		for _, block := range unset.Parent().Blocks {
+			if unset.Dominates(block) {
+				guarded = append(guarded, block.Instrs...)
+			}
+		}
+		if selfContained(guarded, unset) && setsOnlyHere(r, flag, guarded) {
+			for _, instr := range guarded {
+				once[instr] = true
+			}
+		}
+	}
+	return once
+}
+
+// testedGlobal returns the package variable that a branch compares with its zero value, and the
+// block that runs if it is zero.
+func testedGlobal(branch *ssa.If) (*ssa.Global, *ssa.BasicBlock) {
+	tested, whenZero := branch.Cond, 1
+	if comparison, ok := tested.(*ssa.BinOp); ok {
+		zero, ok := comparison.Y.(*ssa.Const)
+		if !ok || zero.Value != nil && zero.Value.String() != "false" && zero.Value.String() != "0" {
+			return nil, nil
+		}
+		if tested = comparison.X; comparison.Op == token.EQL {
+			whenZero = 0
+		}
+	}
+	if length, ok := tested.(*ssa.Call); ok && length.Call.Value.Name() == "len" {
+		tested = length.Call.Args[0]
+	}
+	global, _ := program.Loaded(tested).(*ssa.Global)
+	return global, branch.Block().Succs[whenZero]
+}
+
+// selfContained reports whether the instructions use nothing from outside but package variables,
+// and return nothing else.
+func selfContained(instrs []ssa.Instruction, first *ssa.BasicBlock) bool {
+	return !slices.ContainsFunc(instrs, func(instr ssa.Instruction) bool {
+		_, returns := instr.(*ssa.Return)
+		return slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+			switch v := (*operand).(type) {
+			case *ssa.Const:
+				return returns
+			case *ssa.Parameter, *ssa.FreeVar:
+				return true
+			case ssa.Instruction:
+				return !first.Dominates(v.Block())
+			}
+			return false
+		})
+	})
+}
+
+func setsOnlyHere(r *program.Reach, flag *ssa.Global, guarded []ssa.Instruction) bool {
+	return !slices.ContainsFunc(r.Uses(flag), func(use ssa.Instruction) bool {
+		return r.Written(use) == flag && use.Parent().Name() != "init" && !slices.Contains(guarded, use) &&
+			!slices.ContainsFunc(guarded, func(instr ssa.Instruction) bool {
+				call, ok := instr.(*ssa.Call)
+				return ok && call.Call.StaticCallee() == use.Parent()
+			})
+	})
+}

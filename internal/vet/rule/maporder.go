@@ -1,0 +1,140 @@
+package rule
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+func findMapOrder(r *program.Reach) (hazards []Hazard) {
+	for body, instr := range code(r) {
+		u, how := newUnordered(r), ""
+		switch instr := instr.(type) {
+		case *ssa.Range:
+			if _, ok := instr.X.Type().Underlying().(*types.Map); ok {
+				u.mapLoop(instr)
+			}
+		case *ssa.Call:
+			how = u.mapCall(instr)
+			if encodesMap(r, instr) {
+				hazards = append(hazards, hazard(r, body, instr, "a map's order is random, and gob encodes its entries in that order"))
+			}
+		}
+		if len(u.leaks) > 0 {
+			how = u.leaks[0].how
+			if line := r.Fset.Position(program.Pos(u.leaks[0].path[0])).Line; line > r.Fset.Position(instr.Pos()).Line {
+				how += fmt.Sprintf(" (line %d)", line)
+			}
+		}
+		if how != "" {
+			hazards = append(hazards, hazard(r, body, instr, "a map's order is random, and this loop "+how))
+		}
+	}
+	return hazards
+}
+
+func (u *unordered) mapLoop(start *ssa.Range) {
+	u.ranged = start.X
+	for _, use := range u.Uses(start) {
+		next, roles := use.(*ssa.Next), map[ssa.Value]role{}
+		for _, use := range u.Uses(next) {
+			part := use.(*ssa.Extract)
+			roles[part] = []role{same, key, own}[part.Index]
+		}
+		roles[next] = same
+		u.loop(next, roles)
+	}
+}
+
+// mapCall examines a call that yields a map's contents. It returns how their order matters, unless
+// it has left that among the leaks.
+func (u *unordered) mapCall(call *ssa.Call) (how string) {
+	never := func(ssa.Instruction) bool { return false }
+	name, params := u.Foreign(call), []role{key, own}
+	switch {
+	case name.Is("sync", "Map.Range"):
+		u.callbacks(call, params)
+	case name.Is("reflect", "Value.MapKeys"):
+		return u.orderUse([]ssa.Value{call}, false, never)
+	case name.Is("reflect", "MapIter.Next"):
+		if header, _ := loopAround(call.Block()); header != nil {
+			u.reflectLoop(call)
+		}
+	case name.Is("maps", "Keys Values All"):
+		if name.Func == "Values" {
+			params = params[1:]
+		}
+		u.Follow([]ssa.Value{call}, func(use ssa.Instruction, sequence ssa.Value) ssa.Value {
+			consumer, ok := use.(*ssa.Call)
+			switch name := u.Foreign(use); {
+			case !ok, how != "", name.Is("maps", "Collect Insert"), name.Is("slices", "Sorted SortedFunc"):
+			case consumer.Call.Value == sequence:
+				u.callbacks(consumer, params)
+			case name.Is("slices", "SortedStableFunc"):
+				if canTie(u.Reach, consumer) {
+					how = "fills a slice that is then sorted by keys that can tie"
+				}
+			case name.Is("slices", "Collect AppendSeq"):
+				how = u.orderUse([]ssa.Value{consumer}, false, never)
+			case u.EffectMatters(use):
+				how = "hands it on to " + name.Short()
+			}
+			return nil
+		})
+	}
+	return how
+}
+
+func (u *unordered) callbacks(call *ssa.Call, params []role) {
+	for _, body := range u.Callbacks(call) {
+		u.function(body, params, nil)
+	}
+	u.examinePeeks()
+}
+
+func (u *unordered) reflectLoop(next *ssa.Call) {
+	roles := map[ssa.Value]role{}
+	for _, use := range u.Uses(next.Call.Args[0]) {
+		if name := u.Foreign(use); name.Is("reflect", "MapIter.Key MapIter.Value") {
+			roles[use.(ssa.Value)] = own
+		}
+	}
+	header, blocks := loopAround(next.Block())
+	(&region{unordered: u, header: header, blocks: blocks, roles: roles}).examine()
+}
+
+// encodesMap reports whether a call has gob encode a map, other than on the way back into a decoder
+// for a deep copy. The other encoders of the standard library sort the keys.
+func encodesMap(r *program.Reach, call *ssa.Call) bool {
+	return r.Foreign(call).Is("encoding/gob", "Encoder.Encode") && holdsMap(r, unconverted(call.Call.Args[1]).Type()) &&
+		!slices.ContainsFunc(r.Body(call.Parent()).Instrs, func(instr ssa.Instruction) bool {
+			return r.Foreign(instr).Is("encoding/gob", "NewDecoder")
+		})
+}
+
+func holdsMap(r *program.Reach, t types.Type) bool {
+	isMap := func(t types.Type) bool {
+		for {
+			switch under := t.Underlying().(type) {
+			case *types.Map:
+				return true
+			case *types.Pointer, *types.Slice, *types.Array:
+				if elem := under.(interface{ Elem() types.Type }).Elem(); elem != t {
+					t = elem
+					continue
+				}
+			}
+			return false
+		}
+	}
+	found := isMap(t)
+	r.Fields(t, map[types.Type]bool{}, func(field *types.Var) bool {
+		found = found || field.Exported() && isMap(field.Type())
+		return field.Exported()
+	})
+	return found
+}

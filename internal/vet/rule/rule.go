@@ -1,0 +1,152 @@
+// Package rule holds the checks of samebits vet. Each looks at the code that one simulation reaches.
+package rule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+// Rule is one kind of fault.
+type Rule struct {
+	Name   string
+	Cause  string // of the failures that it leads to, as explain names them
+	Advice string // what to write instead
+
+	OptIn  bool // it can't be sure
+	Float  bool // peers of one float class agree in spite of it
+	Pinned bool // the pinned build cures it
+
+	Find func(*program.Reach) []Hazard
+}
+
+// Hazard is one place where a rule is broken.
+type Hazard struct {
+	Body  *program.Body
+	Pos   token.Pos
+	What  string // what the code does, and why that desyncs
+	Edits []analysis.TextEdit
+}
+
+// Fusion has no Find of its own: it needs the compiler's list, which [Fused] takes.
+var Fusion = &Rule{
+	Name: "fusion", Cause: "fusion", Float: true, Pinned: true,
+	Advice: "round the product, as in float64(a*b) + c, or build with `samebits build`",
+}
+
+// All lists the rules.
+var All = []*Rule{
+	{Name: "clock", Cause: "unrepeatable", Find: clock.find, Advice: "count ticks or units of work instead"},
+	{Name: "random", Cause: "unrepeatable", Find: random.find, Advice: "keep a generator from sim/rng in the state, seeded by New"},
+	{Name: "maphash", Cause: "unrepeatable", Find: maphash.find, Advice: "use a hash with a fixed seed, such as hash/fnv"},
+	{Name: "time-zone", Cause: "environment", Find: findTimeZone, Advice: "use UTC or a time.FixedZone"},
+	{Name: "environment", Cause: "environment", Find: environment.find, Advice: "pass the value in with the seed or the inputs"},
+	{Name: "cpu-count", Cause: "environment", Find: cpuCount.find, Advice: "split the work into a fixed number of parts, or use entity.Map"},
+	{Name: "map-order", Cause: "unrepeatable", Find: findMapOrder, Advice: "range over slices.Sorted(maps.Keys(m)) instead"},
+	{Name: "select", Cause: "unrepeatable", Find: findSelect, Advice: "drain the channels one after the other, or queue events in a slice"},
+	{Name: "goroutine-order", Cause: "unrepeatable", Find: findGoroutineOrder, Advice: "give each job its own element of a slice, and combine them in order afterwards"},
+	{Name: "global-write", Cause: "process-state", Find: findGlobalWrites, Advice: "make it a field of the simulation"},
+	{Name: "address", Cause: "unrepeatable", Find: findAddresses, Advice: "give each object an id from a counter in the state"},
+	{Name: "raw-memory", Cause: "byte-order", Find: findRawMemory, Advice: "encode each field with encoding/binary"},
+	{Name: "unstable-sort", Cause: "code-change", Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort"},
+	Fusion,
+	{Name: "math", Cause: "math-library", Find: mathLibrary.find, Float: true, Pinned: true, Advice: "use package fixed, or build with `samebits build`"},
+	{Name: "float-to-uint", Cause: "float-to-int", Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit)"},
+	{Name: "float-to-int", Cause: "float-to-int", Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit)"},
+	{Name: "fixed-operator", Find: findFixedOperators, Advice: "use the methods Mul and Div"},
+	{Name: "unhashed-field", Cause: "snapshot", Find: findUnhashedFields, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it"},
+}
+
+// code yields every instruction that a root reaches.
+func code(r *program.Reach) iter.Seq2[*program.Body, ssa.Instruction] {
+	return codeOf(r.Bodies)
+}
+
+func codeOf(bodies []*program.Body) iter.Seq2[*program.Body, ssa.Instruction] {
+	return func(yield func(*program.Body, ssa.Instruction) bool) {
+		for _, body := range bodies {
+			for _, instr := range body.Instrs {
+				if !yield(body, instr) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func bodiesOf(tree []program.Edge) (bodies []*program.Body) {
+	for _, edge := range tree {
+		bodies = append(bodies, edge.To)
+	}
+	return bodies
+}
+
+// hazard places a hazard at an instruction.
+func hazard(r *program.Reach, body *program.Body, instr ssa.Instruction, what string) Hazard {
+	return Hazard{Body: body, Pos: Start(r.Program, instr), What: what}
+}
+
+// Start returns where the source of an instruction begins, as far as that is on the instruction's line.
+func Start(p *program.Program, instr ssa.Instruction) token.Pos {
+	pos := program.Pos(instr)
+	if call := callAt(p, pos); call != nil && p.Fset.Position(call.Pos()).Line == p.Fset.Position(pos).Line {
+		return call.Pos()
+	}
+	return pos
+}
+
+// callAt returns the call or conversion whose opening parenthesis is at pos, or nil.
+func callAt(p *program.Program, pos token.Pos) *ast.CallExpr {
+	for _, node := range p.Syntax(pos) {
+		if call, ok := node.(*ast.CallExpr); ok && call.Lparen == pos {
+			return call
+		}
+	}
+	return nil
+}
+
+// is reports whether t is a basic type of the given kind.
+func is(t types.Type, kind types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&kind != 0
+}
+
+// unconverted returns v without the conversions around it.
+func unconverted(v ssa.Value) ssa.Value {
+	for {
+		switch conversion := v.(type) {
+		case *ssa.Convert:
+			v = conversion.X
+		case *ssa.ChangeType:
+			v = conversion.X
+		case *ssa.MakeInterface:
+			v = conversion.X
+		default:
+			return v
+		}
+	}
+}
+
+// called returns the name of the function that v is the result of, whether it has code or not.
+func called(r *program.Reach, v ssa.Value) program.Name {
+	call, ok := v.(*ssa.Call)
+	if !ok {
+		return program.Name{}
+	}
+	if callee := call.Call.StaticCallee(); callee != nil {
+		if object, ok := callee.Object().(*types.Func); ok {
+			return program.NameOf(object)
+		}
+	}
+	return r.Foreign(call)
+}
+
+func insert(pos token.Pos, text string) analysis.TextEdit {
+	return analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(text)}
+}

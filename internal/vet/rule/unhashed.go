@@ -1,0 +1,142 @@
+package rule
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
+	hashed := hashedFields(r)
+	written := writtenFields(r, hashed)
+	seen := map[types.Type]bool{}
+	for _, t := range r.Types {
+		r.Fields(t, seen, func(field *types.Var) bool {
+			// What an engine keeps to itself is not the user's to hash.
+			pkg := r.PackageAt(field.Pos())
+			if pkg == nil || pkg.Trusted() || !pkg.Own() && !slices.Contains(fieldsOf(t), field) || !hashable(field.Type()) {
+				return false
+			}
+			if write, ok := written[field]; ok && !hashed[field] {
+				write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
+				hazards = append(hazards, write)
+			}
+			return hashed[field]
+		})
+	}
+	return hazards
+}
+
+func fieldsOf(t types.Type) []*types.Var {
+	if fields, ok := program.Pointee(t).Underlying().(*types.Struct); ok {
+		return slices.Collect(fields.Fields())
+	}
+	return nil
+}
+
+func hashable(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Signature, *types.Chan:
+		return false
+	}
+	return !strings.HasPrefix(program.TypeName(t), "sync.")
+}
+
+// hashedFields returns the fields that State reads.
+func hashedFields(r *program.Reach) map[*types.Var]bool {
+	bodies := bodiesOf(r.Walk(r.States, program.Runs))
+	hashed := r.Exposed(bodies)
+	for _, instr := range codeOf(bodies) {
+		v, ok := instr.(ssa.Value)
+		if ok && program.FieldOf(v) != nil && slices.ContainsFunc(r.Uses(v), func(use ssa.Instruction) bool {
+			store, ok := use.(*ssa.Store)
+			return !ok || store.Addr != v
+		}) {
+			hashed[program.FieldOf(v)] = true
+		}
+	}
+	return hashed
+}
+
+// writtenFields returns the first place where Step changes each field, or memory that hangs from it.
+func writtenFields(r *program.Reach, hashed map[*types.Var]bool) map[*types.Var]Hazard {
+	type lead struct {
+		value ssa.Value
+		// The write is to a field that State reads. A pointer on the way to it is likely a second
+		// way to the same memory, such as a unit's pointer back to the world.
+		covered, named bool
+	}
+	written, seen := map[*types.Var]Hazard{}, map[lead]bool{}
+	bodies := bodiesOf(r.Walk(r.Steps, program.Runs))
+	for _, instr := range codeOf(bodies) {
+		target := r.Written(instr)
+		if target == nil {
+			continue
+		}
+		for queue := []lead{{value: target}}; len(queue) > 0; queue = queue[1:] {
+			at := queue[0]
+			if seen[at] {
+				continue
+			}
+			seen[at] = true
+			if field := program.FieldOf(at.value); field != nil {
+				use := at.value.(ssa.Instruction)
+				body := r.Body(use.Parent())
+				if !at.named {
+					at.named, at.covered = true, hashed[field]
+				}
+				if _, known := written[field]; !known && (!at.covered || ownsMemory(r, at.value)) && slices.Contains(bodies, body) {
+					written[field] = hazard(r, body, use, "")
+				}
+			}
+			origins := r.Origins(at.value)
+			if variable := program.Loaded(at.value); variable != nil && program.FieldOf(variable) == nil {
+				origins = append(origins, r.Contents(variable)...)
+			}
+			for _, origin := range origins {
+				queue = append(queue, lead{origin, at.covered, at.named})
+			}
+		}
+	}
+	return written
+}
+
+// ownsMemory reports whether a field is the only way to what it holds: it is a plain value, or a
+// pointer that is only ever set to something newly made.
+func ownsMemory(r *program.Reach, field ssa.Value) bool {
+	switch t := program.FieldOf(field).Type().Underlying().(type) {
+	case *types.Pointer:
+		contents := r.Contents(field)
+		return contents != nil && !slices.ContainsFunc(contents, func(v ssa.Value) bool { return !isFresh(r, v, 0) || !isLiteral(r, v) })
+	case *types.Interface:
+		return false
+	case interface{ Elem() types.Type }:
+		return !program.Refers(t.Elem())
+	}
+	return true
+}
+
+// isLiteral reports whether v is only filled in and then stored once.
+func isLiteral(r *program.Reach, v ssa.Value) bool {
+	return len(slices.DeleteFunc(slices.Clone(r.Uses(v)), func(use ssa.Instruction) bool {
+		_, fills := use.(*ssa.FieldAddr)
+		return fills
+	})) == 1
+}
+
+// isFresh reports whether v is memory that was just made.
+func isFresh(r *program.Reach, v ssa.Value, depth int) bool {
+	call, ok := v.(*ssa.Call)
+	if !ok {
+		return program.Local(unconverted(v))
+	}
+	return depth < maxCallDepth && !slices.ContainsFunc(r.Callees(call), func(callee *ssa.Function) bool {
+		return slices.ContainsFunc(program.Results(callee), func(result ssa.Value) bool {
+			return program.Refers(result.Type()) && !isConstant(result) && !isFresh(r, result, depth+1)
+		})
+	})
+}

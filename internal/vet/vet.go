@@ -1,0 +1,101 @@
+// Package vet finds the lines that can make a simulation desync, without running it.
+package vet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rule"
+)
+
+// Options says what to vet, and for what.
+type Options struct {
+	Go       gotool.Go // its Dir is where the patterns apply
+	Patterns []string
+
+	Pinned          bool     // the game is built with `samebits build`
+	Enable, Disable []string // names of rules
+	Causes          []string // if not empty, only the rules that lead to one of these causes run
+}
+
+// ErrNoSimulation means that there was nothing to vet.
+var ErrNoSimulation = errors.New("no simulation found")
+
+// Run returns the findings in order of position. It is an error if the packages hold no simulation.
+func Run(ctx context.Context, options Options) ([]Finding, error) {
+	rules, err := options.rules()
+	if err != nil {
+		return nil, err
+	}
+	listing, err := program.List(ctx, options.Go, options.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := analyse(ctx, listing, rules)
+	if errors.Is(err, ErrNoSimulation) {
+		err = fmt.Errorf("%w in %s, so nothing was checked: name the package that has your Scenarios, or a type with the methods of sim.Simulation",
+			err, strings.Join(options.Patterns, " "))
+	}
+	return findings, err
+}
+
+func (o Options) rules() ([]*rule.Rule, error) {
+	var names []string
+	for _, r := range rule.All {
+		names = append(names, r.Name)
+	}
+	for _, name := range slices.Concat(o.Enable, o.Disable) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("no rule is named %q: the rules are %s", name, strings.Join(names, ", "))
+		}
+	}
+	rules := slices.DeleteFunc(slices.Clone(rule.All), func(r *rule.Rule) bool {
+		return r.OptIn && !slices.Contains(o.Enable, r.Name) || r.Pinned && o.Pinned || slices.Contains(o.Disable, r.Name) ||
+			len(o.Causes) > 0 && !slices.Contains(o.Causes, r.Cause)
+	})
+	if len(rules) == 0 && len(o.Causes) == 0 {
+		return nil, errors.New("every rule is disabled, so nothing would be checked")
+	}
+	return rules, nil
+}
+
+func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
+	p, err := program.Load(listing)
+	if err != nil {
+		return nil, err
+	}
+	reaches := p.Simulations()
+	if len(reaches) == 0 {
+		return nil, ErrNoSimulation
+	}
+	var sites []rule.Site
+	if slices.Contains(rules, rule.Fusion) {
+		portable := slices.DeleteFunc(slices.Clone(reaches), func(r *program.Reach) bool { return r.PerFloatClass })
+		if sites, err = rule.ListFused(ctx, portable); err != nil {
+			return nil, err
+		}
+	}
+	report := newReport(p)
+	for _, reach := range reaches {
+		for _, r := range rules {
+			switch {
+			case ctx.Err() != nil:
+				return nil, ctx.Err()
+			case r.Float && reach.PerFloatClass:
+			case r == rule.Fusion:
+				report.add(reach, r, rule.Fused(reach, sites))
+			default:
+				report.add(reach, r, r.Find(reach))
+			}
+		}
+	}
+	findings := report.findings()
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.compare(b.Position), cmp.Compare(a.Rule, b.Rule)) })
+	return findings, nil
+}
