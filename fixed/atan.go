@@ -18,8 +18,8 @@ func (y Q16) Atan2(x Q16) Q16 { //nolint:revive // The receiver is the y of atan
 	// A mask, because the compiler would branch for min and max here, and guess wrong half the time.
 	steep := int64(b - a)
 	excess := uint64(steep & (steep >> 63))
-	slope := (a + excess) << 32 / (b - excess)
-	angle, sure := roundQ16(unfoldOctant(atanCurve.roughAt((slope-slope>>32)<<8), steep, int64(x)), int64(y))
+	slope := (a + excess) * (1<<30 - 1) / (b - excess) // just short, so that a slope of 1 stays on the curve
+	angle, sure := roundQ16(unfoldOctant(atanCurve.roughAt(slope<<10), steep, int64(x)), int64(y))
 	if sure {
 		return angle
 	}

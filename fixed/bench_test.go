@@ -12,12 +12,10 @@ import (
 // benchInputs is more than a branch predictor can learn.
 const benchInputs = 1 << 16
 
-type columns[T any] struct{ x, y, out [benchInputs]T }
-
 type (
-	floats = columns[float64]
-	q32s   = columns[Q32]
-	q16s   = columns[Q16]
+	floats = [benchInputs]float64
+	q32s   = [benchInputs]Q32
+	q16s   = [benchInputs]Q16
 )
 
 type span struct{ lo, hi float64 }
@@ -26,138 +24,138 @@ type span struct{ lo, hi float64 }
 var speedCases = []struct {
 	name  string
 	x, y  span
-	float func(*floats)
-	q32   func(*q32s)
-	q16   func(*q16s)
+	float func(xs, ys, out *floats)
+	q32   func(xs, ys, out *q32s)
+	q16   func(xs, ys, out *q16s)
 }{
-	{"Mul", span{-100, 100}, span{-100, 100}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = x * c.y[i]
+	{"Mul", span{-100, 100}, span{-100, 100}, func(xs, ys, out *floats) {
+		for i, x := range xs {
+			out[i] = x * ys[i]
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Mul(c.y[i])
+	}, func(xs, ys, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Mul(ys[i])
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Mul(c.y[i])
-		}
-	}},
-	{"Div", span{-100, 100}, span{-100, 100}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = x / c.y[i]
-		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Div(c.y[i])
-		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Div(c.y[i])
+	}, func(xs, ys, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Mul(ys[i])
 		}
 	}},
-	{"Sqrt", span{0, 10000}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Sqrt(x)
+	{"Div", span{-100, 100}, span{-100, 100}, func(xs, ys, out *floats) {
+		for i, x := range xs {
+			out[i] = x / ys[i]
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Sqrt()
+	}, func(xs, ys, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Div(ys[i])
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Sqrt()
-		}
-	}},
-	{"Sin", span{-10, 10}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Sin(x)
-		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Sin()
-		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Sin()
+	}, func(xs, ys, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Div(ys[i])
 		}
 	}},
-	{"Tan", span{-10, 10}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Tan(x)
+	{"Sqrt", span{0, 10000}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Sqrt(x)
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Tan()
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Sqrt()
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Tan()
-		}
-	}},
-	{"Asin", span{-1, 1}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Asin(x)
-		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Asin()
-		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Asin()
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Sqrt()
 		}
 	}},
-	{"Atan2", span{-100, 100}, span{-100, 100}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Atan2(x, c.y[i])
+	{"Sin", span{-10, 10}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Sin(x)
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Atan2(c.y[i])
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Sin()
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Atan2(c.y[i])
-		}
-	}},
-	{"Exp", span{-10, 10}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Exp(x)
-		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Exp()
-		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Exp()
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Sin()
 		}
 	}},
-	{"Log", span{0, 10000}, span{}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Log(x)
+	{"Tan", span{-10, 10}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Tan(x)
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Log()
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Tan()
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Log()
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Tan()
 		}
 	}},
-	{"Pow", span{0, 10}, span{-4, 4}, func(c *floats) {
-		for i, x := range &c.x {
-			c.out[i] = math.Pow(x, c.y[i])
+	{"Asin", span{-1, 1}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Asin(x)
 		}
-	}, func(c *q32s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Pow(c.y[i])
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Asin()
 		}
-	}, func(c *q16s) {
-		for i, x := range &c.x {
-			c.out[i] = x.Pow(c.y[i])
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Asin()
+		}
+	}},
+	{"Atan2", span{-100, 100}, span{-100, 100}, func(xs, ys, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Atan2(x, ys[i])
+		}
+	}, func(xs, ys, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Atan2(ys[i])
+		}
+	}, func(xs, ys, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Atan2(ys[i])
+		}
+	}},
+	{"Exp", span{-10, 10}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Exp(x)
+		}
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Exp()
+		}
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Exp()
+		}
+	}},
+	{"Log", span{0, 10000}, span{}, func(xs, _, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Log(x)
+		}
+	}, func(xs, _, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Log()
+		}
+	}, func(xs, _, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Log()
+		}
+	}},
+	{"Pow", span{0, 10}, span{-4, 4}, func(xs, ys, out *floats) {
+		for i, x := range xs {
+			out[i] = math.Pow(x, ys[i])
+		}
+	}, func(xs, ys, out *q32s) {
+		for i, x := range xs {
+			out[i] = x.Pow(ys[i])
+		}
+	}, func(xs, ys, out *q16s) {
+		for i, x := range xs {
+			out[i] = x.Pow(ys[i])
 		}
 	}},
 }
@@ -166,16 +164,22 @@ var speedCases = []struct {
 func BenchmarkSpeed(b *testing.B) {
 	for _, c := range speedCases {
 		b.Run(c.name, func(b *testing.B) {
-			f, wide, short := new(floats), new(q32s), new(q16s)
+			f, wide, short := new([3]floats), new([3]q32s), new([3]q16s)
 			r := rand.New(rand.NewPCG(1, 2))
 			for i := range benchInputs {
-				f.x[i], f.y[i] = c.x.lo+r.Float64()*(c.x.hi-c.x.lo), c.y.lo+r.Float64()*(c.y.hi-c.y.lo)
-				wide.x[i], wide.y[i] = Q32FromFloat(f.x[i]), Q32FromFloat(f.y[i])
-				short.x[i], short.y[i] = Q16FromFloat(f.x[i]), Q16FromFloat(f.y[i])
+				for k, s := range []span{c.x, c.y} {
+					f[k][i] = s.lo + r.Float64()*(s.hi-s.lo)
+					wide[k][i], short[k][i] = Q32FromFloat(f[k][i]), Q16FromFloat(f[k][i])
+				}
+			}
+			passes := []func(){
+				func() { c.float(&f[0], &f[1], &f[2]) },
+				func() { c.q32(&wide[0], &wide[1], &wide[2]) },
+				func() { c.q16(&short[0], &short[1], &short[2]) },
 			}
 			best := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 			for b.Loop() {
-				for i, pass := range []func(){func() { c.float(f) }, func() { c.q32(wide) }, func() { c.q16(short) }} {
+				for i, pass := range passes {
 					start := time.Now()
 					pass()
 					best[i] = min(best[i], float64(time.Since(start))/benchInputs)

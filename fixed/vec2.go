@@ -49,7 +49,7 @@ func (v Vec2[T]) DistanceSquared(w Vec2[T]) T { return narrow[T](v.squaredGap(w)
 func (v Vec2[T]) squaredGap(w Vec2[T]) wide { return squaredGap(v.X, w.X).add(squaredGap(v.Y, w.Y)) }
 
 // Normalize returns the vector of length 1 in the direction of v, however short or long v is.
-// The zero vector stays zero.
+// The zero vector stays zero. Each component is within half a ULP plus 2^-56.
 func (v Vec2[T]) Normalize() Vec2[T] {
 	u := Vec3[T]{v.X, v.Y, 0}.Normalize()
 	return Vec2[T]{u.X, u.Y}

@@ -59,7 +59,7 @@ func (v Vec3[T]) squaredGap(w Vec3[T]) wide {
 }
 
 // Normalize returns the vector of length 1 in the direction of v, however short or long v is.
-// The zero vector stays zero.
+// The zero vector stays zero. Each component is within half a ULP plus 2^-56.
 func (v Vec3[T]) Normalize() Vec3[T] {
 	x, y, z := direction(int64(v.X), int64(v.Y), int64(v.Z))
 	drop := 62 - fracBits[T]()
