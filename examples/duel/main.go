@@ -5,7 +5,7 @@
 //
 // Give one side -desync-at 500. Both then stop and write a report, and this explains the two:
 //
-//	samebits diff duel/*.report.json ./scenarios
+//	samebits diff matches/*.report.json ./scenarios
 //
 // It uses only the public API, as a game would.
 package main
@@ -58,7 +58,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags.DurationVar(&o.tickTime, "tick-time", 0, "the length of a tick, such as 50ms (default: as fast as possible)")
 	flags.IntVar(&o.desyncAt, "desync-at", 0, "plant a desync on this side at this `tick`")
 	flags.BoolVar(&o.force, "force", false, "on both sides: play a float scenario even if the machines' floats differ")
-	flags.StringVar(&o.dir, "dir", "duel", "the `folder` for the replay and any report")
+	flags.StringVar(&o.dir, "dir", "matches", "the `folder` for the replay and any report")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {

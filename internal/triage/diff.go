@@ -202,14 +202,12 @@ func (d *Diff) replayOn(ctx context.Context, w *workers.Worker, until int) error
 func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence, err error) {
 	a, b := sides[0], sides[1]
 	agreed, tick := a.knownMarks().part(b.knownMarks())
-	// The values count too: someone may have edited them and left the hash.
-	for _, state := range a.states {
-		if other, ok := b.stateAt(state.Tick); ok && (tick < 0 || state.Tick < tick) && !slices.Equal(state.Fields, other) {
-			agreed, tick = -1, state.Tick
-			if _, ok := b.stateAt(tick - 1); ok && a.states[0].Tick < tick {
-				agreed = tick - 1
-			}
-		}
+	edited, err := firstEdited(ctx, a, b)
+	if err != nil {
+		return 0, d, err
+	}
+	if edited >= 0 && (tick < 0 || edited < tick) {
+		agreed, tick = -1, edited
 	}
 	if tick < 0 {
 		return agreed, d, nil
@@ -222,4 +220,26 @@ func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence
 		}
 	}
 	return agreed, result.CompareAll(tick, fields[0], fields[1]), nil
+}
+
+// firstEdited returns the first tick at which the stored values differ, or -1. The hashes say so too, unless
+// someone has edited a file.
+func firstEdited(ctx context.Context, a, b side) (int, error) {
+	if b.Kind == "snapshot" {
+		a, b = b, a
+	}
+	for _, state := range a.states {
+		other, known := b.stateAt(state.Tick)
+		if a.Kind == "snapshot" {
+			var err error
+			if other, known, err = b.state(ctx, state.Tick); err != nil {
+				return 0, err
+			}
+		}
+		// As in the hash, names don't count.
+		if known && !slices.EqualFunc(state.Fields, other, func(x, y sim.Field) bool { return x.Value == y.Value }) {
+			return state.Tick, nil
+		}
+	}
+	return -1, nil
 }
