@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -188,7 +189,9 @@ func TestConnectExplainsAPeerThatIsNoPeer(t *testing.T) {
 		ours, theirs := net.Pipe()
 		go act(theirs)
 		c := realConfig(2, 10)
-		c.Timeout = 500 * time.Millisecond
+		if strings.HasSuffix(want, "did not finish") {
+			c.Timeout = 100 * time.Millisecond
+		}
 		dir := t.TempDir()
 		_, err := Connect(t.Context(), c, []net.Conn{nil, ours}, dir)
 		wantError(t, err, nil, want)

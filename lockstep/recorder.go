@@ -65,6 +65,13 @@ func (r *recorder) record(inputs []sim.Input, m *sim.Match) {
 	}
 }
 
+// recordFailure adds a tick that has no state, and so a hash of zeros.
+func (r *recorder) recordFailure(inputs []sim.Input) {
+	if r.err == nil {
+		r.err = r.writer.Record(inputs, sim.Hash{})
+	}
+}
+
 func (r *recorder) keepState(m *sim.Match) {
 	state, _ := m.State() // a match that keeps states has it at hand
 	r.states[m.Tick()%len(r.states)] = keptState{m.Tick(), m.Hash(), state}

@@ -93,6 +93,7 @@ func New(c Config, send func(player int, packet []byte)) (*Session, error) {
 // sends packets. Call it at least once a tick, even while the game shows a menu: silence gets a peer dropped.
 //
 // Time spent waiting for inputs is not made up, so a match that has stalled resumes at its normal pace.
+// A panic in the simulation ends the session and completes its replay, and then reaches the caller.
 func (s *Session) Update(now time.Time) {
 	if s.done {
 		return
@@ -143,18 +144,34 @@ func (s *Session) step() bool {
 			p.droppedAt = tick
 		}
 	}
-	// The simulation gets copies, which it may keep or change.
-	if err := s.match.Step(s.inputs(tick, true)); err != nil {
-		s.end(err)
+	if !s.simulate(tick) {
 		return false
 	}
-	s.recorder.record(s.inputs(tick, false), s.match)
 	s.due, s.progressAt = s.due+s.config.TickTime, s.now
 	if tick == s.config.checkpoint(s.me.hashesHeld) {
 		s.publishHash()
 	}
 	return true
 }
+
+// simulate steps and records a tick. If that fails, or a panic passes through, the tick's inputs still go
+// into the replay, so that it reproduces the failure.
+func (s *Session) simulate(tick int) bool {
+	err := errPanicked
+	defer func() {
+		if err != nil {
+			s.recorder.recordFailure(s.inputs(tick, false))
+			s.end(err)
+		}
+	}()
+	// The simulation gets copies, which it may keep or change.
+	if err = s.match.Step(s.inputs(tick, true)); err == nil {
+		s.recorder.record(s.inputs(tick, false), s.match)
+	}
+	return err == nil
+}
+
+var errPanicked = errors.New("the simulation panicked")
 
 func (s *Session) sampleInputs(through int) error {
 	for tick := s.me.inputsHeld + 1; tick <= through; tick++ {

@@ -169,6 +169,29 @@ func TestTheReplayIsOnDiskDuringTheMatch(t *testing.T) {
 	}
 }
 
+type brittle struct{ tally }
+
+func (b *brittle) Step(tick int, inputs []sim.Input) {
+	if b.tally.Step(tick, inputs); tick == 37 {
+		panic("boom")
+	}
+}
+
+func TestTheReplayOfAPanicReproducesIt(t *testing.T) {
+	c := tallyConfig(2, 50)
+	c.Scenario.New = func(uint64) sim.Simulation { return new(brittle) }
+	n := newNetwork(t, 1, c)
+	defer func() {
+		if cause := recover(); cause != "boom" {
+			t.Errorf("the caller got %v", cause)
+		}
+		failed := n.sessions[slices.IndexFunc(n.sessions, func(s *Session) bool { return s.Err() != nil })]
+		_, err := replay.Verify(bytes.NewReader(failed.Report().Replay), c.Scenario)
+		wantError(t, err, nil, "tick 37: the simulation panicked: boom")
+	}()
+	n.finish()
+}
+
 func TestBadConfigsAreExplained(t *testing.T) {
 	for want, spoil := range map[string]func(*Config){
 		"1 Players: set 2 to 8":   func(c *Config) { c.Scenario.Players = 1 },

@@ -20,7 +20,10 @@ func (s set) size() int { return bits.OnesCount8(uint8(s)) }
 
 func (s set) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; s != 0 && yield(bits.TrailingZeros8(uint8(s))); s &= s - 1 {
+		for rest := s; rest != 0; rest &= rest - 1 {
+			if !yield(bits.TrailingZeros8(uint8(rest))) {
+				return
+			}
 		}
 	}
 }
