@@ -129,9 +129,27 @@ func FuzzReceive(f *testing.F) {
 		if err != nil && !errors.Is(err, ErrBadPacket) {
 			t.Error(err)
 		}
-		n.finish()
-		if err != nil && !errors.Is(err, errTwoInputs) {
-			n.wantFinished(0, 1, 2)
+		n.runFor(5 * frame)
+		if s := n.sessions[0]; err != nil && !errors.Is(err, errTwoInputs) && (s.ended || s.match.Tick() < 15) {
+			t.Errorf("a refused packet held the match up at tick %d: %v", s.match.Tick(), s.Err())
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	_, seed := midMatch(f)
+	f.Add(unsealed(seed.encode(nil, 3)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		parseGreeting(data)
+		if n, err := readFramed(bytes.NewReader(data), make([]byte, MaxPacketSize)); err == nil && n > len(data)-2 {
+			t.Errorf("read a message of %d bytes", n)
+		}
+		var first, second packet
+		if first.decode(sealed(data), seed.link, 3) != nil {
+			return
+		}
+		if err := second.decode(first.encode(nil, 3), seed.link, 3); err != nil || !reflect.DeepEqual(first, second) {
+			t.Errorf("%+v came back as %+v, %v", first, second, err)
 		}
 	})
 }
