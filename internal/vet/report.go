@@ -121,6 +121,10 @@ func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.H
 		if covered == nil {
 			return
 		}
+		distance := func(h rule.Hazard) int {
+			return slices.IndexFunc(best.beyond, func(edge program.Edge) bool { return edge.To == h.Body })
+		}
+		slices.SortStableFunc(covered, func(a, b rule.Hazard) int { return distance(a) - distance(b) })
 		first := covered[0]
 		first.Edits = nil
 		found := r.entry(reach, broken, best.pos, first, slices.Concat(best.path, pathTo(best.beyond, first.Body)[1:]))

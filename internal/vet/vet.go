@@ -37,12 +37,46 @@ func Run(ctx context.Context, options Options) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings, err := analyse(ctx, listing, rules)
+	findings, err := cached(ctx, listing, rules)
 	if errors.Is(err, ErrNoSimulation) {
 		err = fmt.Errorf("%w in %s, so nothing was checked: name the package that has your Scenarios, or a type with the methods of sim.Simulation",
 			err, strings.Join(options.Patterns, " "))
 	}
-	return findings, err
+	return withoutPerFloatClass(ctx, listing, rules, findings), err
+}
+
+// withoutPerFloatClass drops the float findings of simulations whose scenarios are in other packages
+// of the module, and are all PerFloatClass. If the module can't be vetted as a whole, they stay.
+func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []*rule.Rule, findings []Finding) []Finding {
+	rules = slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !r.Float })
+	inDoubt := func(f Finding) bool {
+		return f.Scenarios == nil && slices.ContainsFunc(rules, func(r *rule.Rule) bool { return r.Name == f.Rule })
+	}
+	if !slices.ContainsFunc(findings, inDoubt) {
+		return findings
+	}
+	var patterns []string
+	for _, listed := range listing.Packages {
+		if !listed.DepOnly {
+			patterns = append(patterns, listed.ImportPath)
+		}
+		if module := listed.Module.Path + "/..."; listed.Module.Main && !slices.Contains(patterns, module) {
+			patterns = append(patterns, module)
+		}
+	}
+	whole, err := program.List(ctx, listing.Go, patterns)
+	if err != nil {
+		return findings
+	}
+	confirmed, err := cached(ctx, whole, rules)
+	if err != nil {
+		return findings
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		return inDoubt(f) && !slices.ContainsFunc(confirmed, func(c Finding) bool {
+			return c.Rule == f.Rule && (c.Position == f.Position || c.Sites != nil && f.Sites != nil)
+		})
+	})
 }
 
 func (o Options) rules() ([]*rule.Rule, error) {

@@ -21,6 +21,7 @@ type Listed struct {
 	Export, BuildID   string
 	Standard, DepOnly bool
 	CompiledGoFiles   []string
+	IgnoredGoFiles    []string
 	Imports           []string
 	ImportMap         map[string]string
 	Module            struct {
@@ -39,7 +40,7 @@ type Listing struct {
 func List(ctx context.Context, g gotool.Go, patterns []string) (Listing, error) {
 	out, _, err := g.Run(ctx, slices.Concat([]string{
 		"list", "-deps", "-export", "-compiled", "-buildvcs=false",
-		"-json=ImportPath,Dir,Export,BuildID,Standard,DepOnly,CompiledGoFiles,Imports,ImportMap,Module", "--",
+		"-json=ImportPath,Dir,Export,BuildID,Standard,DepOnly,CompiledGoFiles,IgnoredGoFiles,Imports,ImportMap,Module", "--",
 	}, patterns)...)
 	listing := Listing{Go: g}
 	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {

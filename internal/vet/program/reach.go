@@ -16,7 +16,7 @@ type Reach struct {
 	Bodies                []*Body
 
 	has       map[*Body]bool
-	simulated map[*ssa.Function]bool // by any root; nil admits every possible call
+	hosts     map[*ssa.Function]bool // code around the simulations, which may hand them values
 	edges     map[*Body][]Edge
 	linked    map[Edge]bool
 	callees   map[ssa.CallInstruction][]*ssa.Function
@@ -31,9 +31,9 @@ type Edge struct {
 	SetUp    bool // To initialises a package variable that From uses
 }
 
-func (p *Program) reach(root Root, simulated map[*ssa.Function]bool) *Reach {
+func (p *Program) reach(root Root, hosts map[*ssa.Function]bool) *Reach {
 	r := &Reach{
-		Program: p, Root: root, simulated: simulated, has: map[*Body]bool{}, edges: map[*Body][]Edge{}, linked: map[Edge]bool{},
+		Program: p, Root: root, hosts: hosts, has: map[*Body]bool{}, edges: map[*Body][]Edge{}, linked: map[Edge]bool{},
 		callees: map[ssa.CallInstruction][]*ssa.Function{}, callbacks: map[ssa.CallInstruction][]*ssa.Function{},
 	}
 	for _, t := range root.types {
@@ -145,11 +145,11 @@ func (r *Reach) makes(fn *ssa.Function) bool {
 	return slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.has[r.Body(maker)] })
 }
 
-// available drops the targets that only other simulations make.
+// available drops the targets that only other simulations make, or code that nothing calls.
 func (r *Reach) available(targets []*ssa.Function) []*ssa.Function {
 	return slices.DeleteFunc(slices.Clone(targets), func(fn *ssa.Function) bool {
 		return len(r.makers[fn]) > 0 && !r.makes(fn) &&
-			!slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return !r.simulated[maker] })
+			!slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.hosts[maker] })
 	})
 }
 
@@ -187,6 +187,9 @@ func (r *Reach) methodsOffered(v ssa.Value) (methods []*ssa.Function) {
 	iface, ok := v.Type().Underlying().(*types.Interface)
 	if !ok {
 		return nil
+	}
+	if call, ok := v.(*ssa.Call); ok && r.Foreign(call).Is("sort", "Reverse") {
+		return r.methodsOffered(call.Call.Args[0])
 	}
 	var names []string
 	for method := range iface.Methods() {

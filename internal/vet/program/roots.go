@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,24 +26,25 @@ func (p *Program) Simulations() []*Reach {
 	if p.types[SimPath] == nil || p.types[SimPath].Scope().Lookup("Simulation") == nil {
 		return nil
 	}
-	// The first pass takes every call that the program could make. It tells the values that a
-	// simulation makes, which are that simulation's alone, from those that are handed to it.
+	// The first pass tells the values that a simulation makes, which are that simulation's alone,
+	// from those that the code around it may hand to any.
 	var roots []Root
 	var reaches []*Reach
-	simulated := map[*ssa.Function]bool{}
+	live := p.live()
+	hosts := maps.Clone(live)
 	add := func(more []Root) {
 		for _, root := range more {
-			reach := p.reach(root, nil)
+			reach := p.reach(root, live)
 			roots, reaches = append(roots, root), append(reaches, reach)
 			for _, edge := range reach.Walk(reach.Entries(), Runs) {
-				simulated[edge.To.Func] = true
+				delete(hosts, edge.To.Func)
 			}
 		}
 	}
 	add(p.scenarios())
 	add(p.simulationTypes(reaches))
 	for i, root := range roots {
-		reaches[i] = p.reach(root, simulated)
+		reaches[i] = p.reach(root, hosts)
 		reaches[i].indexUses()
 	}
 	return reaches

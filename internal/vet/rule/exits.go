@@ -23,7 +23,11 @@ func (g *region) examineExits() {
 	if exits == nil {
 		return
 	}
-	for _, instr := range g.instrs() {
+	instrs := g.instrs()
+	if next, ok := g.header.Instrs[0].(*ssa.Next); ok {
+		instrs = append(instrs, g.Uses(next)...) // which lie outside a loop that never comes round
+	}
+	for _, instr := range instrs {
 		v, ok := instr.(ssa.Value)
 		if _, carried := v.(*ssa.Phi); !ok || carried && instr.Block() == g.header || g.role(v) == same {
 			continue

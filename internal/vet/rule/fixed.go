@@ -24,7 +24,7 @@ func findFixedOperators(r *program.Reach) (hazards []Hazard) {
 			continue
 		}
 		info := r.PackageAt(op.Pos()).Info
-		if isCount(info, op.Y, y) || op.Op == token.MUL && isCount(info, op.X, x) || op.Op == token.QUO && usedAsCount(r, op) {
+		if isCount(r, info, op.Y, y) || op.Op == token.MUL && isCount(r, info, op.X, x) || op.Op == token.QUO && usedAsCount(r, op) {
 			continue
 		}
 		found := hazard(r, body, op, op.Op.String()+" between two "+typeString(op.Type())+" values works on their raw bits, so the result is off by the scale")
@@ -59,7 +59,7 @@ func operands(p *program.Program, pos token.Pos) (operation ast.Node, x, y ast.E
 
 // isCount reports whether an operand is a plain integer that only has a fixed type so that the
 // operation compiles, as in 2*x and x/fixed.Q16(n).
-func isCount(info *types.Info, v ssa.Value, syntax ast.Expr) bool {
+func isCount(r *program.Reach, info *types.Info, v ssa.Value, syntax ast.Expr) bool {
 	if _, constant := v.(*ssa.Const); constant {
 		if conversion, ok := ast.Unparen(syntax).(*ast.CallExpr); ok && len(conversion.Args) == 1 {
 			syntax = conversion.Args[0]
@@ -70,7 +70,7 @@ func isCount(info *types.Info, v ssa.Value, syntax ast.Expr) bool {
 	case *ssa.Convert, *ssa.ChangeType:
 		return !isFixed(unconverted(v).Type())
 	case *ssa.BinOp:
-		return v.Op == token.QUO && !isConstant(v.Y) && unconverted(v.Y) == v.Y || isConstant(v.Y) && isCount(info, v.X, syntax)
+		return v.Op == token.QUO && usedAsCount(r, v) || isConstant(v.Y) && isCount(r, info, v.X, syntax)
 	case *ssa.Phi:
 		// A sign, or a loop's counter.
 		return !slices.ContainsFunc(v.Edges, func(edge ssa.Value) bool {

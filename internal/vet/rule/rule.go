@@ -51,7 +51,7 @@ var All = []*Rule{
 	{Name: "map-order", Cause: "unrepeatable", Find: findMapOrder, Advice: "range over slices.Sorted(maps.Keys(m)) instead"},
 	{Name: "select", Cause: "unrepeatable", Find: findSelect, Advice: "drain the channels one after the other, or queue events in a slice"},
 	{Name: "goroutine-order", Cause: "unrepeatable", Find: findGoroutineOrder, Advice: "give each job its own element of a slice, and combine them in order afterwards"},
-	{Name: "global-write", Cause: "process-state", Find: findGlobalWrites, Advice: "make it a field of the simulation"},
+	{Name: "global-write", Cause: "process-state", Find: findGlobalWrites, Advice: "give each simulation a copy of its own, in a field"},
 	{Name: "address", Cause: "unrepeatable", Find: findAddresses, Advice: "give each object an id from a counter in the state"},
 	{Name: "raw-memory", Cause: "byte-order", Find: findRawMemory, Advice: "encode each field with encoding/binary"},
 	{Name: "unstable-sort", Cause: "code-change", Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort"},

@@ -162,12 +162,20 @@ func isOrdering(op *ssa.BinOp) bool {
 	return op.Op == token.LSS || op.Op == token.LEQ || op.Op == token.GTR || op.Op == token.GEQ
 }
 
-// decidesSign reports whether a difference of like things is what its function returns, as in
-// `return a.x - b.x`.
-func decidesSign(r *program.Reach, difference *ssa.BinOp) bool {
-	results := program.Results(difference.Parent())
-	return slices.ContainsFunc(results, func(result ssa.Value) bool { return unconverted(result) == difference }) &&
-		called(r, difference.X) == called(r, difference.Y)
+// decidesSign reports whether a difference is an order's verdict, as in `return a.x - b.x`.
+func decidesSign(r *program.Reach, difference ssa.Value) bool {
+	return slices.ContainsFunc(r.Uses(difference), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.Return:
+			return true
+		case *ssa.Convert:
+			return decidesSign(r, use)
+		case *ssa.Store: // as an argument of cmp.Or
+			array, ok := program.Outer(use.Addr).(*ssa.Alloc)
+			return ok && array.Comment == "varargs"
+		}
+		return false
+	})
 }
 
 // isID reports whether v is a field or a getter whose name says that no two objects share it.

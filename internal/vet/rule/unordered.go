@@ -99,7 +99,7 @@ func (g *region) examine() {
 		case *ssa.MapUpdate:
 			cells = g.examineWrite(cells, instr, instr.Map, instr.Key, instr.Value)
 		case *ssa.Send:
-			if g.role(instr.Chan).private() || g.role(instr.X) == same {
+			if g.role(instr.Chan).private() || isConstant(instr.X) {
 				break
 			}
 			if g.sends = append(g.sends, instr); !g.concurrent {

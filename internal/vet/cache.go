@@ -1,0 +1,75 @@
+package vet
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/samebits/samebits/internal/cachedir"
+	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rule"
+)
+
+// A memo is the last result for a set of packages and rules.
+type memo struct {
+	Inputs   []byte // a digest of all that the findings depend on
+	Findings []Finding
+}
+
+// cached is analyse, made as quick as go vet where nothing has changed. A cache that can't be read
+// or written only costs time.
+func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
+	path, inputs, err := memoFor(listing, rules)
+	if err != nil {
+		return analyse(ctx, listing, rules)
+	}
+	var last memo
+	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &last) == nil && bytes.Equal(last.Inputs, inputs) {
+		return last.Findings, nil
+	}
+	findings, err := analyse(ctx, listing, rules)
+	if err != nil {
+		return nil, err
+	}
+	if content, err := json.Marshal(memo{inputs, findings}); err == nil {
+		_ = atomic.WriteFile(path, bytes.NewReader(content))
+	}
+	return findings, nil
+}
+
+func memoFor(listing program.Listing, rules []*rule.Rule) (path string, inputs []byte, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", nil, err
+	}
+	built, err := os.Stat(self)
+	if err != nil {
+		return "", nil, err
+	}
+	question, digest := sha256.New(), sha256.New()
+	fmt.Fprintln(digest, self, built.Size(), built.ModTime().UnixNano())
+	for _, r := range rules {
+		fmt.Fprintln(question, r.Name)
+	}
+	for _, listed := range listing.Packages {
+		// A build ID covers the toolchain, the flags and the sources, comments included.
+		fmt.Fprintln(digest, listed.Dir, listed.BuildID, listed.Module.Main)
+		if !listed.DepOnly {
+			fmt.Fprintln(question, listed.Dir)
+		}
+		// The fusion rule also compiles files that are for arm64 alone.
+		for _, name := range listed.IgnoredGoFiles {
+			if info, err := os.Stat(filepath.Join(listed.Dir, name)); err == nil && listed.Module.Main {
+				fmt.Fprintln(digest, name, info.Size(), info.ModTime().UnixNano())
+			}
+		}
+	}
+	dir, err := cachedir.Path("vet")
+	return filepath.Join(dir, fmt.Sprintf("%x.json", question.Sum(nil)[:16])), digest.Sum(nil), err
+}

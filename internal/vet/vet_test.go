@@ -1,0 +1,160 @@
+package vet_test
+
+import (
+	"fmt"
+	"go/format"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/vet"
+)
+
+func run(t *testing.T, dir string, options vet.Options) []vet.Finding {
+	t.Helper()
+	options.Go = gotool.Go{Dir: dir}
+	findings, err := vet.Run(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return findings
+}
+
+// marks returns the text after the marker on each line that has it, by "file:line".
+func marks(t *testing.T, dir, marker string) map[string]string {
+	t.Helper()
+	marked := map[string]string{}
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		for i, line := range strings.Split(string(content), "\n") {
+			if _, text, ok := strings.Cut(line, marker); ok {
+				marked[fmt.Sprintf("%s:%d", filepath.Base(path), i+1)] = strings.TrimSpace(text)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return marked
+}
+
+func lineOf(f vet.Finding) string { return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line) }
+
+// In testdata/rules a line that ends in "// want RULE" must have that finding, and no other may have any.
+func TestEachRuleFlagsItsFaultsAndNoLookAlike(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join("testdata", "rules")
+	wanted := marks(t, dir, "// want ")
+	for _, f := range run(t, dir, vet.Options{Patterns: []string{"./..."}, Enable: []string{"float-to-int"}}) {
+		if wanted[lineOf(f)] == f.Rule {
+			delete(wanted, lineOf(f))
+		} else {
+			t.Errorf("%s: false alarm from %s: %s", lineOf(f), f.Rule, f.Message)
+		}
+	}
+	for line, rule := range wanted {
+		t.Errorf("%s: no finding from %s", line, rule)
+	}
+}
+
+func TestFaultsAreFlaggedAtTheirMarkedLinesForTheirOwnScenarios(t *testing.T) {
+	t.Parallel()
+	rules := map[string]string{
+		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
+		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
+		"mathexp": "math", "mathsin": "math", "rawbytes": "raw-memory", "selectready": "select",
+		"sortties": "unstable-sort", "wallclock": "clock",
+		"unsavedcache": "unhashed-field", // at the write to the cache: its marked line lacks a statement
+	}
+	marked, missing := marks(t, testmodule.Faults(), "// FAULT"), map[string]bool{}
+	for name := range rules {
+		missing[name] = true
+	}
+	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Enable: []string{"float-to-int"}}) {
+		name := filepath.Base(filepath.Dir(f.File))
+		if f.Rule != rules[name] || !slices.Equal(f.Scenarios, []string{name}) || !f.Concerns(name) || f.Concerns("okmapsum") {
+			t.Errorf("%s: unexpected finding from %s for scenarios %q", lineOf(f), f.Rule, f.Scenarios)
+		}
+		if _, ok := marked[lineOf(f)]; ok || name == "unsavedcache" {
+			delete(missing, name)
+		}
+	}
+	for name := range missing {
+		t.Errorf("%s is not flagged at its marked line", name)
+	}
+}
+
+func TestCausesChooseRules(t *testing.T) {
+	t.Parallel()
+	var got []string
+	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Causes: []string{"environment", "process-state"}}) {
+		got = append(got, f.Rule)
+	}
+	if want := []string{"cpu-count", "global-write", "time-zone"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFixesCompileAndCureTheirFindings(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for _, name := range []string{"fixedops", "floats", "sorts", "sources"} {
+		if err := os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join("testdata", "rules", name))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := testmodule.Init(dir, "fixes"); err != nil {
+		t.Fatal(err)
+	}
+	options := vet.Options{Patterns: []string{"./..."}}
+	fixed, rules := map[string]bool{}, map[string]bool{}
+	for _, f := range slices.Backward(run(t, dir, options)) {
+		if f.Edits == nil {
+			continue
+		}
+		fixed[lineOf(f)], rules[f.Rule] = true, true
+		content, err := os.ReadFile(f.File)
+		for _, edit := range slices.Backward(f.Edits) {
+			content = slices.Replace(content, edit.Start, edit.End, []byte(edit.Text)...)
+		}
+		if err == nil {
+			_, err = format.Source(content)
+		}
+		if err == nil {
+			err = os.WriteFile(f.File, content, 0o666)
+		}
+		if err != nil {
+			t.Fatal(lineOf(f), err)
+		}
+	}
+	if len(rules) != 4 {
+		t.Errorf("fixes came from %v, want fixed-operator, fusion, time-zone and unstable-sort", rules)
+	}
+	for _, f := range run(t, dir, options) {
+		if fixed[lineOf(f)] {
+			t.Errorf("%s: still there after its fix: %s", lineOf(f), f.Message)
+		}
+	}
+}
+
+// Each run of the tests is a new executable, whose results no later run could use.
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "vet-cache")
+	if err == nil {
+		err = os.Setenv("SAMEBITS_CACHE", cache)
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache)
+	m.Run()
+}
