@@ -17,7 +17,7 @@ func Print(w io.Writer, findings []Finding, dir string) {
 		if relative, err := filepath.Rel(dir, f.File); err == nil && filepath.IsLocal(relative) {
 			f.File = relative
 		}
-		fmt.Fprintln(w, printable.Line(f.Position.String()+": "+f.summary()))
+		fmt.Fprintln(w, printable.Line(f.String()+": "+f.summary()))
 		if len(f.Chain) > 1 {
 			fmt.Fprintln(w, "\t"+printable.Line(f.via()))
 		}

@@ -18,13 +18,16 @@ type index struct {
 	static    map[*ssa.Function][]ssa.CallInstruction
 	bindings  map[*ssa.FreeVar][]ssa.Value
 	bodies    map[ssa.Value]*Body
+
+	// Each scenario answers for its own New. Code that wraps any scenario does not answer for all.
+	claimed map[*ssa.Function]bool
 }
 
 func (p *Program) buildIndex() {
 	p.index = index{
 		possible: map[ssa.CallInstruction][]*ssa.Function{}, makers: map[*ssa.Function][]*ssa.Function{},
 		static: map[*ssa.Function][]ssa.CallInstruction{}, bindings: map[*ssa.FreeVar][]ssa.Value{},
-		bodies: map[ssa.Value]*Body{},
+		bodies: map[ssa.Value]*Body{}, claimed: map[*ssa.Function]bool{},
 	}
 	all := map[*ssa.Function]bool{}
 	add := func(fn *ssa.Function) {

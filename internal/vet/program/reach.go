@@ -149,7 +149,7 @@ func (r *Reach) makes(fn *ssa.Function) bool {
 func (r *Reach) available(targets []*ssa.Function) []*ssa.Function {
 	return slices.DeleteFunc(slices.Clone(targets), func(fn *ssa.Function) bool {
 		return len(r.makers[fn]) > 0 && !r.makes(fn) &&
-			!slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.hosts[maker] })
+			(r.claimed[fn] || !slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.hosts[maker] }))
 	})
 }
 

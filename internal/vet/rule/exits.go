@@ -23,11 +23,7 @@ func (g *region) examineExits() {
 	if exits == nil {
 		return
 	}
-	instrs := g.instrs()
-	if next, ok := g.header.Instrs[0].(*ssa.Next); ok {
-		instrs = append(instrs, g.Uses(next)...) // which lie outside a loop that never comes round
-	}
-	for _, instr := range instrs {
+	for _, instr := range g.instrs() {
 		v, ok := instr.(ssa.Value)
 		if _, carried := v.(*ssa.Phi); !ok || carried && instr.Block() == g.header || g.role(v) == same {
 			continue
@@ -84,7 +80,8 @@ func (g *region) findsByKey(block *ssa.BasicBlock) bool {
 			continue
 		}
 		test, ok := branch.Cond.(*ssa.BinOp)
-		if !ok || !isEquality(test) || !(g.selects(test.X) && g.role(test.Y) == same || g.selects(test.Y) && g.role(test.X) == same) {
+		wanted := func(id, sought ssa.Value) bool { return g.selects(id) && g.role(sought) == same }
+		if !ok || !isEquality(test) || !wanted(test.X, test.Y) && !wanted(test.Y, test.X) {
 			continue
 		}
 		equal := at.Succs[0]

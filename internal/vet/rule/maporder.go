@@ -40,13 +40,19 @@ func findMapOrder(r *program.Reach) (hazards []Hazard) {
 func (u *unordered) mapLoop(start *ssa.Range) {
 	u.ranged = start.X
 	for _, use := range u.Uses(start) {
-		next, roles := use.(*ssa.Next), map[ssa.Value]role{}
+		next := use.(*ssa.Next)
+		roles := map[ssa.Value]role{next: same}
+		repeats := next.Block() != start.Block() && loopAt(next.Block()) != nil
 		for _, use := range u.Uses(next) {
 			part := use.(*ssa.Extract)
 			roles[part] = []role{same, key, own}[part.Index]
+			if !repeats && part.Index > 0 && u.Matters(part) {
+				u.leaks = append(u.leaks, leak{path: []ssa.Instruction{start}, how: "takes whichever element comes first"})
+			}
 		}
-		roles[next] = same
-		u.loop(next, roles)
+		if repeats {
+			u.loop(next, roles)
+		}
 	}
 }
 

@@ -51,9 +51,6 @@ func newUnordered(r *program.Reach) *unordered {
 // loop examines the loop around an instruction, of whose values the roles give the element.
 func (u *unordered) loop(inside ssa.Instruction, roles map[ssa.Value]role) {
 	header, blocks := loopAround(inside.Block())
-	if next, ok := inside.(*ssa.Next); ok && header != next.Block() {
-		header, blocks = next.Block(), []*ssa.BasicBlock{next.Block()} // every turn leaves the loop
-	}
 	g := &region{unordered: u, header: header, blocks: blocks, roles: roles}
 	u.following[header] = true
 	g.examine()

@@ -95,3 +95,23 @@ func (b *boxed[T]) Step(int, []sim.Input) {
 	b.X = T(math.Sin(float64(b.X)))
 	b.X += T(rand.Int()) // want random
 }
+
+type counted struct {
+	sim.Simulation
+	steps int `samebits:"-"`
+}
+
+func (c *counted) Step(tick int, inputs []sim.Input) {
+	c.steps++
+	c.Simulation.Step(tick, inputs)
+}
+
+// Counted wraps any scenario, which keeps its float class.
+func Counted() (all []sim.Scenario) {
+	for _, s := range Scenarios() {
+		inner := s.New
+		s.New = func(seed uint64) sim.Simulation { return &counted{Simulation: inner(seed)} }
+		all = append(all, s, sim.Scenario{Name: "again", New: inner, PerFloatClass: s.PerFloatClass})
+	}
+	return all
+}
