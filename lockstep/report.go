@@ -116,7 +116,7 @@ func ReadReport(r io.Reader) (*Report, error) {
 	// Unmarshal goes on past a value of the wrong type, so a later version is still recognised.
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
 	switch {
-	case file.Format == reportFormat && file.Version != reportVersion:
+	case file.Format == reportFormat && file.Version != reportVersion && (err == nil || file.Version != 0):
 		return nil, fmt.Errorf("the report has version %d, and this release of samebits reads version %d", file.Version, reportVersion)
 	case err != nil:
 		return nil, fmt.Errorf("not a valid desync report in UTF-8 JSON: %w", err)

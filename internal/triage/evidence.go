@@ -108,10 +108,11 @@ func (e *Evidence) readRecording(data []byte) error {
 
 func (e *Evidence) readJSON(data []byte) error {
 	var head struct{ Format string }
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		if err := json.Unmarshal(data, &head); err != nil {
-			return fmt.Errorf("not valid JSON: %w", err)
-		}
+	if text := bytes.TrimSpace(data); !bytes.HasPrefix(text, []byte("{")) {
+		return fmt.Errorf("not a replay, a snapshot or a desync report: it begins with %.20q", text)
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return fmt.Errorf("not valid JSON: %w", err)
 	}
 	switch head.Format {
 	case "samebits snapshot":
@@ -132,7 +133,7 @@ func (e *Evidence) readJSON(data []byte) error {
 		}
 		e.Build, e.Fingerprint = report.Build, report.Fingerprint
 	default:
-		return errors.New("not a replay, a snapshot or a desync report")
+		return fmt.Errorf(`not a snapshot or a desync report: its "format" is %.60q`, head.Format)
 	}
 	if e.Recording == nil {
 		e.Scenario, e.Seed = e.states[0].Scenario, e.states[0].Seed

@@ -121,7 +121,7 @@ func ReadSnapshot(r io.Reader) (Snapshot, error) {
 	// Unmarshal goes on past a value of the wrong type, so a later version is still recognised.
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
 	switch {
-	case file.Format == snapshotFormat && file.Version != snapshotVersion:
+	case file.Format == snapshotFormat && file.Version != snapshotVersion && (err == nil || file.Version != 0):
 		return Snapshot{}, fmt.Errorf("the snapshot has version %d, and this release of samebits reads version %d", file.Version, snapshotVersion)
 	case err != nil:
 		return Snapshot{}, fmt.Errorf("not a valid snapshot in UTF-8 JSON: %w", err)
