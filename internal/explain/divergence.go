@@ -43,7 +43,7 @@ func (l *lab) divergence(ctx context.Context, r *result.Result, want, got side) 
 			return err
 		}
 	}
-	if got.toolchain != "" {
+	if got.Target == want.Target {
 		conclude(r, result.CauseUnknown, "the Go release changes the result, and not through floats")
 	} else {
 		conclude(r, result.CauseUnknown, "no experiment accounts for it")

@@ -90,13 +90,22 @@ func (l *lab) seekHolder(ctx context.Context, r *result.Result, sc worker.Scenar
 	return nil
 }
 
-// against makes a result one of two sides that differ at its tick, and explains that.
+// against makes a result one of two sides that differ by its tick, and explains that.
 func (l *lab) against(ctx context.Context, r *result.Result, want, got side) error {
-	sides := [2]side{want, got}
-	states, err := both(func(i int) ([]sim.Field, error) { return l.state(ctx, sides[i], l.mode(), l.scenario(r), *r.Tick) })
+	sides, sc := [2]side{want, got}, l.scenario(r)
+	traces, err := both(func(i int) (workers.Trace, error) { return l.play(ctx, sides[i], l.mode(), sc, *r.Tick) })
 	if err != nil {
 		return err
 	}
-	r.Against, r.Reason, r.Message, r.Divergence = want.Name, result.Diverged, "", result.Compare(*r.Tick, states[0], states[1])
+	o := compare(traces)
+	if !o.differ {
+		conclude(r, result.CauseUnknown, "here, %v and %v agree through tick %d: is this the commit that failed?", want, got, o.tick)
+		return nil
+	}
+	states, err := both(func(i int) ([]sim.Field, error) { return l.state(ctx, sides[i], l.mode(), sc, o.tick) })
+	if err != nil {
+		return err
+	}
+	r.Against, r.Reason, r.Message, r.Divergence = want.Name, result.Diverged, "", result.Compare(o.tick, states[0], states[1])
 	return l.divergence(ctx, r, want, got)
 }

@@ -39,7 +39,8 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	return report, withLab(ctx, checker, report, against, func(l *lab) error {
 		return l.explain(ctx, &report.Results[0], func(ctx context.Context, r *result.Result) error {
 			err := l.remoteFailure(ctx, r, b)
-			r.Message = strings.TrimSpace("on " + b.Fingerprint.Describe() + "\n" + r.Message)
+			f := b.Fingerprint
+			r.Message = strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
 			return err
 		})
 	})
@@ -49,6 +50,9 @@ func (l *lab) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bund
 	if slices.Contains(result.HostChecks(), r.Check) {
 		hostFault(r)
 		return nil
+	}
+	if r.Check == result.Toolchain {
+		return l.remoteToolchain(ctx, r)
 	}
 	bad, _ := b.FirstBad()
 	sc := l.scenario(r)
@@ -71,21 +75,32 @@ func (l *lab) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bund
 			continue
 		}
 		tried(r, "%v here: it gives the bundle's bits, and stands in for that machine", s)
-		for _, want := range l.witnesses(b.Result.Against) {
-			if same, err := gives(want, bad); err != nil {
-				return err
-			} else if r.Check != result.Golden && !same && (want.Name == b.Result.Against || want == l.host()) {
-				return l.against(ctx, r, want, s)
-			}
-		}
 		if r.Check == result.Golden {
 			return l.goldenFailure(ctx, r, s)
 		}
-		conclude(r, result.CauseUnknown, "it is the side that it was compared with that can't be repeated here")
-		return nil
+		want, err := named(b.Result.Against)
+		if err != nil || !l.canRun(want) {
+			conclude(r, result.CauseUnknown, "%q, which it was compared with, can't run here", b.Result.Against)
+			return nil
+		}
+		return l.against(ctx, r, want, s)
 	}
 	tried(r, "each target here: none gives the bundle's bits")
 	return l.withoutStandIn(ctx, r, b, gives)
+}
+
+func (l *lab) remoteToolchain(ctx context.Context, r *result.Result) error {
+	want, err := named(r.Target)
+	if err != nil {
+		return err
+	}
+	if l.Toolchain == "" {
+		// A file from elsewhere does not get to choose a toolchain to download.
+		conclude(r, result.CauseUnknown, "it takes the other Go release to find out")
+		r.Fix = "add --go " + strings.TrimPrefix(r.Setting, "GOTOOLCHAIN=")
+		return nil
+	}
+	return l.against(ctx, r, want, side{want.Target, l.Toolchain})
 }
 
 // withoutStandIn compares the bundle's state with the host's, and says what the fingerprints allow.

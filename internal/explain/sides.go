@@ -38,7 +38,7 @@ type split struct {
 }
 
 func (q *inquiry) whoSidesWithWhom(ctx context.Context) error {
-	if q.sides[1].toolchain != "" {
+	if q.sides[0].Target == q.sides[1].Target {
 		return nil
 	}
 	// The pinned run takes out of the picture whatever floats do on third targets.

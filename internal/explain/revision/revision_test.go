@@ -1,0 +1,68 @@
+package revision
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"golang.org/x/mod/modfile"
+)
+
+func TestExportsAModuleInASubfolder(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	top := filepath.Join(t.TempDir(), "my repo")
+	module := filepath.Join(top, "game")
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	run := func(args ...string) string {
+		out, err := git(t.Context(), top, nil, append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+		must(err)
+		return out
+	}
+	must(os.MkdirAll(module, 0o777))
+	for name, text := range map[string]string{
+		"go.mod":         "module game\nreplace (\n\tinside => ../inside\n\toutside => ../../outside\n)\n",
+		"rules.go":       "then",
+		".gitattributes": "rules.go export-ignore\n",
+	} {
+		must(os.WriteFile(filepath.Join(module, name), []byte(text), 0o666))
+	}
+	run("init")
+	run("add", ".")
+	run("commit", "-m", "First")
+	must(os.WriteFile(filepath.Join(module, "rules.go"), []byte("now"), 0o666))
+	run("add", ".")
+
+	c, err := Export(t.Context(), module, "HEAD")
+	must(err)
+	if text, err := os.ReadFile(filepath.Join(c.Dir, "rules.go")); string(text) != "then" {
+		t.Errorf("rules.go holds %q, %v", text, err)
+	}
+	text, err := os.ReadFile(filepath.Join(c.Dir, "go.mod"))
+	must(err)
+	mod, err := modfile.Parse("go.mod", text, nil)
+	must(err)
+	if mod.Replace[0].New.Path != "../inside" || mod.Replace[1].New.Path != filepath.Join(filepath.Dir(top), "outside") {
+		t.Errorf("go.mod:\n%s", text)
+	}
+	if status := run("status", "--porcelain"); status != "M  game/rules.go" {
+		t.Errorf("the index or the work tree changed: %q", status)
+	}
+	must(c.Remove())
+	if _, err := os.Stat(c.Dir); err == nil {
+		t.Error("the copy was left")
+	}
+
+	for _, rev := range []string{"absent", "--all", "HEAD:game"} {
+		if _, err := Export(t.Context(), module, rev); err == nil {
+			t.Errorf("%s was exported", rev)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+// Package traps holds divergences that look like others.
+package traps
+
+import (
+	"math"
+	"math/cmplx"
+	"runtime"
+
+	"github.com/samebits/samebits/sim"
+)
+
+var (
+	zero, tenth = 0.0, 0.1
+	sines       = sineTable()
+)
+
+func sineTable() (table [2000]float64) {
+	for i := range table {
+		table[i] = math.Sin(float64(i) / 311) // FAULT
+	}
+	return table
+}
+
+type game struct {
+	X    float64
+	N    int64
+	step func(g *game, tick int)
+}
+
+func (g *game) Step(tick int, _ []sim.Input) { g.step(g, tick) }
+
+func (g *game) State(w *sim.Writer) {
+	w.Float64("x", g.X)
+	w.Int64("n", g.N)
+}
+
+func play(name string, ticks int, step func(g *game, tick int)) sim.Scenario {
+	return sim.Scenario{Name: name, Ticks: ticks, New: func(uint64) sim.Simulation { return &game{step: step} }}
+}
+
+func Scenarios() []sim.Scenario {
+	return []sim.Scenario{
+		play("arch-switch", 5, func(g *game, tick int) {
+			if runtime.GOARCH == "arm64" && tick == 3 {
+				g.N++
+			}
+		}),
+		play("hidden-nan", 5, func(g *game, tick int) {
+			if math.Signbit(zero / zero) {
+				g.N += int64(tick)
+			}
+		}),
+		play("nan-to-int", 5, func(g *game, _ int) { g.N = int64(int32(zero / zero)) }),
+		// Pinning mends the first fault and not the second.
+		play("two-faults", 50, func(g *game, tick int) {
+			g.X += float64(tick) * tenth // FAULT
+			if runtime.GOARCH == "arm64" && tick == 50 {
+				g.N++
+			}
+		}),
+		play("table", len(sines)-1, func(g *game, tick int) { g.X = sines[tick] }),
+		play("crash", 5, func(g *game, tick int) { g.N = make([]int64, 4)[min(tick<<29, 3)] }),
+		play("complex", 50, func(g *game, tick int) { g.X = imag(cmplx.Tan(complex(float64(tick)/7, 0.3))) }),
+		// Only a plain build for arm64 has assembly for Max, which keeps a NaN's payload.
+		play("pinning-hides-it", 5, func(g *game, _ int) {
+			if math.Float64bits(math.Max(math.Float64frombits(0x7ff8000000000123), 1))&0xff == 0x23 {
+				g.N++
+			}
+		}),
+	}
+}
