@@ -42,7 +42,11 @@ func selfExplaining(r *result.Result) bool {
 func (l *lab) explain(ctx context.Context, r *result.Result, inquire func(context.Context, *result.Result) error) error {
 	l.Progress.Expect(1)
 	done := l.Progress.Begin(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
-	if err := inquire(ctx, r); ctx.Err() != nil {
+	err := inquire(ctx, r)
+	if err == nil && r.Lines == nil {
+		err = l.addSuspects(ctx, r)
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
 		tried(r, "the next experiment could not be run: %v", err)

@@ -83,14 +83,14 @@ func TestEachFaultGetsItsCause(t *testing.T) {
 		"floattoint":   {cause: result.CauseFloatToInt, marked: true},
 		"nansign":      {cause: result.CauseNaNBits},
 		"intwidth":     {cause: result.CauseWordSize},
-		"rawbytes":     {cause: result.CauseWordSize},
-		"cpucount":     {cause: result.CauseEnvironment},
-		"localzone":    {cause: result.CauseEnvironment},
-		"globalid":     {cause: result.CauseProcessState},
-		"maporder":     {cause: result.CauseUnrepeatable},
-		"globalrand":   {cause: result.CauseUnrepeatable},
-		"wallclock":    {cause: result.CauseUnrepeatable},
-		"selectready":  {cause: result.CauseUnrepeatable},
+		"rawbytes":     {cause: result.CauseWordSize, marked: true},
+		"cpucount":     {cause: result.CauseEnvironment, marked: true},
+		"localzone":    {cause: result.CauseEnvironment, marked: true},
+		"globalid":     {cause: result.CauseProcessState, marked: true},
+		"maporder":     {cause: result.CauseUnrepeatable, marked: true},
+		"globalrand":   {cause: result.CauseUnrepeatable, marked: true},
+		"wallclock":    {cause: result.CauseUnrepeatable, marked: true},
+		"selectready":  {cause: result.CauseUnrepeatable, marked: true},
 		"unsavedcache": {cause: result.CauseSnapshot},
 		"shallowsnap":  {cause: result.CauseSnapshot},
 	})
@@ -98,7 +98,7 @@ func TestEachFaultGetsItsCause(t *testing.T) {
 
 func TestByteOrder(t *testing.T) {
 	expect(t, explained(t, testmodule.Faults(), "./all", "rawbytes", "s390x"), map[string]expectation{
-		"rawbytes": {cause: result.CauseByteOrder},
+		"rawbytes": {cause: result.CauseByteOrder, marked: true},
 	})
 }
 
@@ -111,7 +111,9 @@ func TestIsNotMisled(t *testing.T) {
 		"two-faults":       {cause: result.CauseFusion, marked: true},
 		"table":            {result.CauseFusion, true, true},
 		"crash":            {cause: result.CauseWordSize},
-		"complex":          {cause: result.CauseFusion, checked: true},
+		"complex":          {result.CauseFusion, true, true},
+		"idle-exp":         {result.CauseFusion, true, true},
+		"normal":           {cause: result.CauseFusion, checked: true},
 		"pinning-hides-it": {cause: result.CauseUnknown},
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/vet"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/worker"
@@ -27,6 +28,7 @@ type lab struct {
 
 	built   memo[*workers.Worker]
 	played  memo[workers.Trace]
+	vetted  memo[[]vet.Finding]
 	guilty  []bisect.Line // found so far; the likeliest suspects for the next failure
 	scratch string
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/samebits/samebits/internal/explain/mathtrace"
 	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim/worker"
 )
 
@@ -53,8 +54,20 @@ func (q *inquiry) mathLibrary(ctx context.Context) error {
 // findFusedCall shows the user's call, for a fused line inside package math.
 func (q *inquiry) findFusedCall(ctx context.Context) error {
 	calls, err := q.traceMath(ctx, alike(q.mode()), q.tick)
-	if err != nil || len(calls.mismatches) == 0 {
+	if err != nil {
 		return err
+	}
+	// With fusion off the sides agree, so a function that would still differ was not the one.
+	unfused := q.whereFused(noFusion)
+	built, err := both(func(i int) (*workers.Worker, error) { return q.worker(ctx, q.sides[i], unfused[i]) })
+	if err != nil {
+		return err
+	}
+	for _, family := range built[0].Fingerprint.Diff(built[1].Fingerprint) {
+		calls.mismatches = slices.DeleteFunc(calls.mismatches, func(m mathtrace.Mismatch) bool { return m.Function == family.Func() })
+	}
+	if len(calls.mismatches) == 0 {
+		return nil
 	}
 	q.addCalls(calls)
 	conclude(q.r, result.CauseFusion, "a fused multiply-add inside math.%s, called at %s", calls.mismatches[0].Function, filepath.Base(q.r.Source))

@@ -4,6 +4,7 @@ package traps
 import (
 	"math"
 	"math/cmplx"
+	"math/rand/v2"
 	"runtime"
 
 	"github.com/samebits/samebits/sim"
@@ -11,6 +12,7 @@ import (
 
 var (
 	zero, tenth = 0.0, 0.1
+	unused      float64
 	sines       = sineTable()
 )
 
@@ -60,7 +62,22 @@ func Scenarios() []sim.Scenario {
 		}),
 		play("table", len(sines)-1, func(g *game, tick int) { g.X = sines[tick] }),
 		play("crash", 5, func(g *game, tick int) { g.N = make([]int64, 4)[min(tick<<29, 3)] }),
-		play("complex", 50, func(g *game, tick int) { g.X = imag(cmplx.Tan(complex(float64(tick)/7, 0.3))) }),
+		play("complex", 2000, func(g *game, tick int) {
+			g.X = real(cmplx.Tan(complex(float64(tick)/311, 0.3))) // FAULT
+		}),
+		play("idle-exp", 400, func(g *game, tick int) {
+			for i := range 100 {
+				unused = math.Exp(float64(i) / 37)
+			}
+			g.X = math.Sin(float64(tick) / 311) // FAULT
+		}),
+		// The fused line is in math/rand/v2.
+		play("normal", 100, func(g *game, tick int) {
+			r := rand.New(rand.NewPCG(1, uint64(tick)))
+			for range 10000 {
+				g.N ^= int64(math.Float64bits(r.NormFloat64()))
+			}
+		}),
 		// Only a plain build for arm64 has assembly for Max, which keeps a NaN's payload.
 		play("pinning-hides-it", 5, func(g *game, _ int) {
 			if math.Float64bits(math.Max(math.Float64frombits(0x7ff8000000000123), 1))&0xff == 0x23 {
