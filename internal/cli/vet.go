@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -38,6 +39,8 @@ func (c *vetCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
+	// Nearly all that the analysis allocates lives to its end, so collecting often is wasted work.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	findings, err := vet.Run(ctx, vet.Options{Patterns: c.Packages, Pinned: c.Pinned, Enable: c.Enable, Disable: c.Disable})
 	switch {
 	case err != nil:

@@ -6,8 +6,10 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 
@@ -57,19 +59,37 @@ func memoFor(listing program.Listing, rules []*rule.Rule) (path string, inputs [
 	for _, r := range rules {
 		fmt.Fprintln(question, r.Name)
 	}
+	fmt.Fprintln(digest, os.Getenv("GOFLAGS"), listing.Go.Env)
 	for _, listed := range listing.Packages {
-		// A build ID covers the toolchain, the flags and the sources, comments included.
-		fmt.Fprintln(digest, listed.Dir, listed.BuildID, listed.Module.Main)
+		fmt.Fprintln(digest, listed.Dir, listed.Module, listed.GoFiles, listed.CgoFiles)
 		if !listed.DepOnly {
 			fmt.Fprintln(question, listed.Dir)
 		}
-		// The fusion rule also compiles files that are for arm64 alone.
-		for _, name := range listed.IgnoredGoFiles {
-			if info, err := os.Stat(filepath.Join(listed.Dir, name)); err == nil && listed.Module.Main {
-				fmt.Fprintln(digest, name, info.Size(), info.ModTime().UnixNano())
-			}
+		if err := hashSources(digest, listed); err != nil {
+			return "", nil, err
 		}
 	}
 	dir, err := cachedir.Path("vet")
 	return filepath.Join(dir, fmt.Sprintf("%x.json", question.Sum(nil)[:16])), digest.Sum(nil), err
+}
+
+func hashSources(digest io.Writer, listed *program.Listed) error {
+	if listed.Standard {
+		if listed.ImportPath != "runtime" {
+			return nil
+		}
+		// The standard library and the compiler change together, with the release.
+		version, err := os.ReadFile(filepath.Join(listed.Dir, "..", "..", "VERSION"))
+		fmt.Fprintf(digest, "%q", version)
+		return err
+	}
+	// The fusion rule also compiles the files that are for arm64 alone.
+	for _, name := range slices.Concat(listed.GoFiles, listed.CgoFiles, listed.IgnoredGoFiles) {
+		content, err := os.ReadFile(filepath.Join(listed.Dir, name))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(digest, "%x", sha256.Sum256(content))
+	}
+	return nil
 }

@@ -65,7 +65,7 @@ func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []
 		}
 	}
 	whole, err := program.List(ctx, listing.Go, patterns)
-	if err != nil {
+	if err != nil || len(whole.Packages) == len(listing.Packages) {
 		return findings
 	}
 	confirmed, err := cached(ctx, whole, rules)
@@ -100,7 +100,7 @@ func (o Options) rules() ([]*rule.Rule, error) {
 }
 
 func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
-	p, err := program.Load(listing)
+	p, err := program.Load(ctx, listing)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,8 @@ type index struct {
 	bindings  map[*ssa.FreeVar][]ssa.Value
 	bodies    map[ssa.Value]*Body
 
+	methodsNamed map[string][]*ssa.Function
+
 	// Each scenario answers for its own New. Code that wraps any scenario does not answer for all.
 	claimed map[*ssa.Function]bool
 }
@@ -27,7 +29,7 @@ func (p *Program) buildIndex() {
 	p.index = index{
 		possible: map[ssa.CallInstruction][]*ssa.Function{}, makers: map[*ssa.Function][]*ssa.Function{},
 		static: map[*ssa.Function][]ssa.CallInstruction{}, bindings: map[*ssa.FreeVar][]ssa.Value{},
-		bodies: map[ssa.Value]*Body{}, claimed: map[*ssa.Function]bool{},
+		bodies: map[ssa.Value]*Body{}, claimed: map[*ssa.Function]bool{}, methodsNamed: map[string][]*ssa.Function{},
 	}
 	all := map[*ssa.Function]bool{}
 	add := func(fn *ssa.Function) {
@@ -52,9 +54,14 @@ func (p *Program) buildIndex() {
 	}
 	for i := 0; i < len(p.functions); i++ {
 		fn := p.functions[i]
+		if fn.Signature.Recv() != nil && fn.Object() != nil {
+			p.methodsNamed[fn.Object().Name()] = append(p.methodsNamed[fn.Object().Name()], fn)
+		}
 		for _, instr := range p.Body(fn).Instrs {
 			for _, made := range p.made(instr) {
-				p.makers[made] = append(p.makers[made], fn)
+				if makers := p.makers[made]; len(makers) == 0 || makers[len(makers)-1] != fn {
+					p.makers[made] = append(makers, fn)
+				}
 				add(made)
 			}
 			switch instr := instr.(type) {

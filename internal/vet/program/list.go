@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samebits/samebits/internal/gotool"
 )
@@ -18,8 +20,9 @@ const (
 // Listed is what the go command says of a package.
 type Listed struct {
 	ImportPath, Dir   string
-	Export, BuildID   string
+	Export            string
 	Standard, DepOnly bool
+	GoFiles, CgoFiles []string
 	CompiledGoFiles   []string
 	IgnoredGoFiles    []string
 	Imports           []string
@@ -36,19 +39,36 @@ type Listing struct {
 	Packages []*Listed
 }
 
-// List compiles the packages that match the patterns. The error is the go command's own.
+// List lists the packages that match the patterns. The error is the go command's own.
 func List(ctx context.Context, g gotool.Go, patterns []string) (Listing, error) {
-	out, _, err := g.Run(ctx, slices.Concat([]string{
-		"list", "-deps", "-export", "-compiled", "-buildvcs=false",
-		"-json=ImportPath,Dir,Export,BuildID,Standard,DepOnly,CompiledGoFiles,IgnoredGoFiles,Imports,ImportMap,Module", "--",
-	}, patterns)...)
-	listing := Listing{Go: g}
+	if i := slices.IndexFunc(patterns, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }); i >= 0 {
+		return Listing{}, fmt.Errorf("%s is a file: name its package, as in ./game", patterns[i])
+	}
+	packages, err := list(ctx, g, patterns, "-deps", "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Module")
+	return Listing{g, packages}, err
+}
+
+func list(ctx context.Context, g gotool.Go, patterns []string, flags ...string) (packages []*Listed, err error) {
+	out, _, err := g.Run(ctx, slices.Concat([]string{"list", "-buildvcs=false"}, flags, []string{"--"}, patterns)...)
 	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
 		listed := new(Listed)
 		err = decoder.Decode(listed)
-		listing.Packages = append(listing.Packages, listed)
+		packages = append(packages, listed)
 	}
-	return listing, err
+	return packages, err
+}
+
+// compile returns the packages with their export data, and their files as cgo rewrites them.
+func (l Listing) compile(ctx context.Context, paths []string) (map[string]*Listed, error) {
+	compiled := map[string]*Listed{}
+	if len(paths) == 0 {
+		return compiled, nil
+	}
+	packages, err := list(ctx, l.Go, paths, "-export", "-compiled", "-json=ImportPath,Export,CompiledGoFiles")
+	for _, listed := range packages {
+		compiled[listed.ImportPath] = listed
+	}
+	return compiled, err
 }
 
 // closure returns the packages that pass the test, and all that they import.

@@ -6,6 +6,7 @@
 package program
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -57,7 +58,7 @@ func (p *Package) Own() bool { return !p.DepOnly || p.Module.Main }
 func (p *Package) Trusted() bool { return strings.HasPrefix(p.ImportPath, SimPath+"/") }
 
 // Load reads and type-checks the listed packages that can hold or be called by a simulation.
-func Load(listing Listing) (*Program, error) {
+func Load(ctx context.Context, listing Listing) (*Program, error) {
 	needed := listing.closure(func(l *Listed) bool { return !l.DepOnly && slices.Contains(l.Imports, SimPath) })
 	foreign := listing.closure(func(l *Listed) bool { return l.Standard || l.ImportPath == SimPath })
 	p := &Program{
@@ -65,20 +66,29 @@ func Load(listing Listing) (*Program, error) {
 		types: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[*token.File]source{},
 	}
 	p.ssa = ssa.NewProgram(p.Fset, ssa.InstantiateGenerics)
-	exports := map[string]string{}
+	// Compiling the user's own code would take longer than all the rest.
+	var wanted []string
 	for _, listed := range listing.Packages {
-		switch {
-		case foreign[listed.ImportPath]:
-			exports[listed.ImportPath] = listed.Export
-		case needed[listed.ImportPath]:
+		if needed[listed.ImportPath] && !foreign[listed.ImportPath] {
 			p.Packages = append(p.Packages, &Package{Listed: listed})
+			wanted = append(wanted, slices.DeleteFunc(slices.Clone(listed.Imports), func(path string) bool { return !foreign[path] || path == "C" })...)
+			if len(listed.CgoFiles) > 0 {
+				wanted = append(wanted, listed.ImportPath, "runtime/cgo", "syscall")
+			}
 		}
 	}
-	if err := p.parse(); err != nil {
+	compiled, err := listing.compile(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.parse(compiled); err != nil {
 		return nil, err
 	}
 	for _, pkg := range p.Packages {
-		if err := p.check(pkg, exports); err != nil {
+		if err := p.check(pkg, compiled); err != nil {
+			if _, refused := listing.compile(ctx, []string{pkg.ImportPath}); refused != nil {
+				return nil, refused
+			}
 			return nil, fmt.Errorf("%w\nThe go command accepts this package: if it is newer than the Go that built samebits, build samebits again", err)
 		}
 	}
@@ -92,12 +102,16 @@ func Load(listing Listing) (*Program, error) {
 	return p, nil
 }
 
-func (p *Program) parse() error {
+func (p *Program) parse(compiled map[string]*Listed) error {
 	var group errgroup.Group
 	group.SetLimit(16) // of open files
 	for _, pkg := range p.Packages {
-		pkg.Files = make([]*ast.File, len(pkg.CompiledGoFiles))
-		for i, name := range pkg.CompiledGoFiles {
+		names := pkg.GoFiles
+		if rewritten := compiled[pkg.ImportPath]; rewritten != nil {
+			names = rewritten.CompiledGoFiles
+		}
+		pkg.Files = make([]*ast.File, len(names))
+		for i, name := range names {
 			if !filepath.IsAbs(name) {
 				name = filepath.Join(pkg.Dir, name)
 			}
@@ -114,7 +128,7 @@ type importer func(path string) (*types.Package, error)
 
 func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 
-func (p *Program) check(pkg *Package, exports map[string]string) error {
+func (p *Program) check(pkg *Package, compiled map[string]*Listed) error {
 	config := types.Config{Importer: importer(func(path string) (*types.Package, error) {
 		if mapped, ok := pkg.ImportMap[path]; ok {
 			path = mapped
@@ -122,7 +136,10 @@ func (p *Program) check(pkg *Package, exports map[string]string) error {
 		if known := p.types[path]; known != nil && known.Complete() {
 			return known, nil
 		}
-		return p.readExport(path, exports[path])
+		if compiled[path] == nil {
+			return nil, fmt.Errorf("the go command did not list %s", path)
+		}
+		return p.readExport(path, compiled[path].Export)
 	})}
 	if pkg.Module.GoVersion != "" {
 		config.GoVersion = "go" + pkg.Module.GoVersion

@@ -126,7 +126,7 @@ func (r *Reach) resolve(body *Body, call ssa.CallInstruction, guess bool) {
 		targets = r.available(r.possible[call])
 		if len(r.possible[call]) == 0 && guess && common.IsInvoke() {
 			// The value passed through foreign code, such as a heap or a pool.
-			targets = slices.DeleteFunc(r.implementations(common.Value.Type(), common.Method.Name()), func(fn *ssa.Function) bool { return !r.makes(fn) })
+			targets = r.implementations(common.Value.Type(), common.Method.Name())
 		}
 	}
 	if len(targets) > 0 {
@@ -142,7 +142,7 @@ func (r *Reach) resolve(body *Body, call ssa.CallInstruction, guess bool) {
 
 // makes reports whether this root's code makes fn a value.
 func (r *Reach) makes(fn *ssa.Function) bool {
-	return slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.has[r.Body(maker)] })
+	return slices.ContainsFunc(r.makers[fn], func(maker *ssa.Function) bool { return r.has[r.bodies[maker]] })
 }
 
 // available drops the targets that only other simulations make, or code that nothing calls.
@@ -153,9 +153,10 @@ func (r *Reach) available(targets []*ssa.Function) []*ssa.Function {
 	})
 }
 
+// implementations returns an interface's method in each type that this root's code puts in an interface.
 func (r *Reach) implementations(iface types.Type, name string) (methods []*ssa.Function) {
-	for _, fn := range r.functions {
-		if receiver := fn.Signature.Recv(); receiver != nil && fn.Name() == name && types.AssignableTo(receiver.Type(), iface) {
+	for _, fn := range r.methodsNamed[name] {
+		if r.makes(fn) && types.AssignableTo(fn.Signature.Recv().Type(), iface) {
 			methods = append(methods, fn)
 		}
 	}
@@ -164,9 +165,11 @@ func (r *Reach) implementations(iface types.Type, name string) (methods []*ssa.F
 
 // handedOver returns the functions that foreign code can call through a call's arguments.
 func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
-	if r.Foreign(call).Logs(call) {
+	name := r.Foreign(call)
+	if name.Logs(call) {
 		return nil
 	}
+	onlyHolds := slices.Contains([]string{"slices", "maps", "cmp", "sync", "sync/atomic", "reflect", "container/list", SimPath}, name.Pkg)
 	for _, arg := range call.Common().Args {
 		if _, ok := arg.Type().Underlying().(*types.Signature); ok {
 			known := r.funcsOf(arg, false)
@@ -176,7 +179,9 @@ func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
 			funcs = append(funcs, known...)
 		}
 		for _, v := range append(Spread(arg), arg) {
-			funcs = append(funcs, r.methodsOffered(v)...)
+			if !onlyHolds {
+				funcs = append(funcs, r.methodsOffered(v)...)
+			}
 		}
 	}
 	return funcs
@@ -201,7 +206,7 @@ func (r *Reach) methodsOffered(v ssa.Value) (methods []*ssa.Function) {
 	}
 	for _, name := range names {
 		if !known {
-			methods = append(methods, slices.DeleteFunc(r.implementations(iface, name), func(fn *ssa.Function) bool { return !r.makes(fn) })...)
+			methods = append(methods, r.implementations(iface, name)...)
 		} else if method := r.Method(boxed.X.Type(), name); method != nil {
 			methods = append(methods, method)
 		}

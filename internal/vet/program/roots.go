@@ -92,10 +92,8 @@ func (p *Program) candidates(pkg *Package) (pointers []types.Type) {
 			add(member.Type())
 		}
 	}
-	for _, fn := range p.functions {
-		if receiver := fn.Signature.Recv(); receiver != nil && fn.Object() != nil && fn.Object().Name() == "Step" {
-			add(types.Unalias(Pointee(receiver.Type())))
-		}
+	for _, step := range p.methodsNamed["Step"] {
+		add(types.Unalias(Pointee(step.Signature.Recv().Type())))
 	}
 	return pointers
 }

@@ -133,6 +133,16 @@ func (r *Reach) Origins(v ssa.Value) (origins []ssa.Value) {
 		for _, call := range r.callers[v.Parent()] {
 			origins = append(origins, Args(call)[i])
 		}
+	case *ssa.Extract:
+		call, ok := v.Tuple.(*ssa.Call)
+		if !ok {
+			return []ssa.Value{v.Tuple}
+		}
+		for _, callee := range r.Callees(call) {
+			for results := range slices.Chunk(Results(callee), callee.Signature.Results().Len()) {
+				origins = append(origins, results[v.Index])
+			}
+		}
 	case *ssa.Call:
 		if name := r.Foreign(v); name.Is("", "append ssa:wrapnilchk") || name.Is("sort", "Reverse") {
 			return v.Call.Args[:1]

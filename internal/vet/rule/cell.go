@@ -155,8 +155,8 @@ func (c *cell) replacement(v ssa.Value) update {
 
 // isExtreme reports whether the region compares v with the cell, as in `if v > most { most = v }`.
 func (c *cell) isExtreme(v ssa.Value) bool {
-	for pair := range slices.Chunk(comparedValues(c.Reach, c.instrs(), map[*ssa.Function]bool{}), 2) {
-		x, y, v := pair[0], pair[len(pair)-1], unconverted(v)
+	for pair := range c.comparisons() {
+		x, y, v := pair[0], pair[1], unconverted(v)
 		if sameValue(x, v) && c.carries(y) || sameValue(y, v) && c.carries(x) {
 			return true
 		}
@@ -281,8 +281,8 @@ func (c *cell) contents() []ssa.Value {
 
 // breaksTies reports whether the region puts keys or ids in order, which settles who wins a tie.
 func (g *region) breaksTies() bool {
-	for pair := range slices.Chunk(comparedValues(g.Reach, g.instrs(), map[*ssa.Function]bool{}), 2) {
-		x, y := pair[0], pair[len(pair)-1]
+	for pair := range g.comparisons() {
+		x, y := pair[0], pair[1]
 		unique := func(v ssa.Value) bool { return g.role(v) == key || isID(g.Reach, v) }
 		if isID(g.Reach, x) && isID(g.Reach, y) || unique(x) && g.role(y) == varying || unique(y) && g.role(x) == varying {
 			return true

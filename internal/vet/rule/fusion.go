@@ -32,14 +32,10 @@ func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
 		if !multiplies(r) {
 			continue
 		}
+		// A package with no floats of its own may inline or instantiate those of another.
 		for _, body := range r.Bodies {
-			if pkg := r.PackageAt(program.Pos(body.Instrs[0])); pkg != nil && !pkg.Trusted() && len(floatWork(body.Instrs)) > 0 {
+			if pkg := r.PackageAt(program.Pos(body.Instrs[0])); pkg != nil && !pkg.Trusted() {
 				paths = append(paths, pkg.ImportPath)
-			}
-		}
-		for _, pkg := range r.Packages {
-			if pkg.Own() && slices.ContainsFunc(r.Bodies, func(body *program.Body) bool { return r.PackageAt(body.Func.Pos()) == pkg }) {
-				paths = append(paths, pkg.ImportPath) // generic code is compiled where it is used
 			}
 		}
 	}
@@ -121,7 +117,9 @@ func position(p *program.Program, compiled, name string, line, column int) token
 			if score > 0 && pkg.ImportPath == compiled {
 				score++
 			}
-			if score > bestScore && line >= 1 && line <= file.LineCount() && (!filepath.IsAbs(name) || filepath.ToSlash(file.Name()) == name || pkg.ImportPath == compiled && score > 3) {
+			// Only the files of the package being compiled can have lost their folder.
+			plausible := filepath.ToSlash(file.Name()) == name || !filepath.IsAbs(name) && score > 2
+			if plausible && score > bestScore && line >= 1 && line <= file.LineCount() {
 				best, bestScore = file.Pos(min(file.Offset(file.LineStart(line))+column-1, file.Size())), score
 			}
 		}
@@ -160,7 +158,10 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 		}
 		at := lineOf(site[0])
 		if inherited || !slices.ContainsFunc(reached[at].instrs, func(instr ssa.Instruction) bool {
-			return len(site) > 1 && instr.(ssa.Value).Type().String() == "()" || r.EffectMatters(instr)
+			// An inlined call may hand its result on through memory.
+			call, inlined := instr.(*ssa.Call)
+			return inlined && len(site) > 1 && slices.ContainsFunc(program.Args(call), func(arg ssa.Value) bool { return program.Refers(arg.Type()) }) ||
+				r.EffectMatters(instr)
 		}) {
 			continue
 		}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"go/token"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -17,6 +18,8 @@ type region struct {
 	blocks []*ssa.BasicBlock
 	roles  map[ssa.Value]role
 	via    []ssa.Instruction // the calls that lead here from the outermost region
+
+	compared []ssa.Value
 }
 
 // A role says how a value differs between turns.
@@ -64,6 +67,14 @@ func (g *region) instrs() (instrs []ssa.Instruction) {
 		instrs = append(instrs, block.Instrs...)
 	}
 	return instrs
+}
+
+// comparisons yields the pairs of values that the region puts in order.
+func (g *region) comparisons() iter.Seq[[]ssa.Value] {
+	if g.compared == nil {
+		g.compared = append([]ssa.Value{}, comparedValues(g.Reach, g.instrs(), map[*ssa.Function]bool{})...)
+	}
+	return slices.Chunk(g.compared, 2)
 }
 
 func (g *region) holds(instr ssa.Instruction) bool { return slices.Contains(g.blocks, instr.Block()) }

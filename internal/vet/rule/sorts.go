@@ -124,7 +124,7 @@ func (k keys) identify(t types.Type) bool {
 	})
 }
 
-// comparedValues returns the values that the instructions put in order, themselves or through calls.
+// comparedValues returns, in pairs, the values that the instructions put in order, themselves or through calls.
 func comparedValues(r *program.Reach, instrs []ssa.Instruction, open map[*ssa.Function]bool) (sides []ssa.Value) {
 	for _, instr := range instrs {
 		switch instr := instr.(type) {
@@ -134,12 +134,12 @@ func comparedValues(r *program.Reach, instrs []ssa.Instruction, open map[*ssa.Fu
 			}
 		case *ssa.Call:
 			if slices.Contains([]string{"Compare", "Cmp", "Less", "Before", "After"}, r.Foreign(instr).Func) {
-				for _, arg := range program.Args(instr) {
-					sides = append(sides, unconverted(arg))
+				if args := program.Args(instr); len(args) == 2 {
+					sides = append(sides, unconverted(args[0]), unconverted(args[1]))
 				}
 			}
 			for _, callee := range r.Callees(instr) {
-				if open[callee] || len(open) > maxCallDepth {
+				if open[callee] || len(open) > maxCallDepth || !givesVerdict(callee) {
 					continue
 				}
 				open[callee] = true
@@ -157,6 +157,11 @@ func comparedValues(r *program.Reach, instrs []ssa.Instruction, open map[*ssa.Fu
 }
 
 const maxCallDepth = 4
+
+func givesVerdict(fn *ssa.Function) bool {
+	results := fn.Signature.Results()
+	return results.Len() == 1 && is(results.At(0).Type(), types.IsBoolean|types.IsInteger)
+}
 
 func isOrdering(op *ssa.BinOp) bool {
 	return op.Op == token.LSS || op.Op == token.LEQ || op.Op == token.GTR || op.Op == token.GEQ

@@ -18,10 +18,8 @@ func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
 		r.Fields(t, seen, func(field *types.Var) bool {
 			// What an engine keeps to itself is not the user's to hash.
 			pkg := r.PackageAt(field.Pos())
-			if pkg == nil || pkg.Trusted() || !pkg.Own() && !slices.Contains(fieldsOf(t), field) || !hashable(field.Type()) {
-				return false
-			}
-			if write, ok := written[field]; ok && !hashed[field] {
+			users := pkg != nil && !pkg.Trusted() && (pkg.Own() || slices.Contains(fieldsOf(t), field))
+			if write, ok := written[field]; ok && users && !hashed[field] && hashable(field.Type()) {
 				write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
 				hazards = append(hazards, write)
 			}
@@ -48,7 +46,7 @@ func hashable(t types.Type) bool {
 
 // hashedFields returns the fields that State reads.
 func hashedFields(r *program.Reach) map[*types.Var]bool {
-	bodies := bodiesOf(r.Walk(r.States, program.Runs))
+	bodies := stateBodies(r)
 	hashed := r.Exposed(bodies)
 	for _, instr := range codeOf(bodies) {
 		v, ok := instr.(ssa.Value)
@@ -60,6 +58,25 @@ func hashedFields(r *program.Reach) map[*types.Var]bool {
 		}
 	}
 	return hashed
+}
+
+// stateBodies returns the code that State runs. An iterator that Step uses too seems to call the
+// closures of both, so one counts only if State, or code other than Step's, makes it.
+func stateBodies(r *program.Reach) []*program.Body {
+	stepAlone := map[*ssa.Function]bool{}
+	for _, edge := range r.Walk(r.Steps, program.Runs) {
+		stepAlone[edge.To.Func] = true
+	}
+	for known := 0; ; {
+		bodies := bodiesOf(r.Walk(r.States, func(edge program.Edge) bool { return program.Runs(edge) && !stepAlone[edge.To.Func.Parent()] }))
+		if len(bodies) == known {
+			return bodies
+		}
+		known = len(bodies)
+		for _, body := range bodies {
+			delete(stepAlone, body.Func)
+		}
+	}
 }
 
 // writtenFields returns the first place where Step changes each field, or memory that hangs from it.

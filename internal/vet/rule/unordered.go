@@ -73,7 +73,7 @@ func (u *unordered) function(fn *ssa.Function, params []role, via []ssa.Instruct
 	if id := fmt.Sprintf("%p %v", fn, params); !u.examined[id] {
 		u.examined[id] = true
 		g.examine()
-		if fn.Synthetic == "range-over-func yield" && !inner {
+		if fn.Synthetic == "range-over-func yield" && !inner && len(via) <= 1 {
 			g.examineYields(fn)
 		}
 	}

@@ -34,6 +34,8 @@ func dot[T float32 | float64](a, b, c T) T {
 
 func product(a, b float64) float64 { return a * b }
 
+func (g *Game) push(force float64) { g.Y += force }
+
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
 
 func (g *Game) Step(tick int, _ []sim.Input) {
@@ -42,6 +44,7 @@ func (g *Game) Step(tick int, _ []sim.Input) {
 	g.Y += product(g.X, g.Limit) // want fusion
 	g.X = math.Pow(g.X, g.Y)     // want math
 	g.X += sines[tick%8]
+	g.push(g.X * g.Limit)            // want fusion
 	g.U = uint32(g.X)                // want float-to-uint
 	g.B = uint8(min(g.X, 255))       // want float-to-uint
 	g.B = uint8(max(g.X, 0))         // want float-to-uint

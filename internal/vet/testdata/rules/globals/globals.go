@@ -64,6 +64,8 @@ func (g *Game) Step(tick int, _ []sim.Input) {
 
 	g.N += g.Own.next()
 	g.Tiles[0]++
+	own, _ := g.counter()
+	own.n++
 	tuned := defaults
 	tuned.speed++
 	g.N += tuned.speed
@@ -80,6 +82,8 @@ func (g *Game) Step(tick int, _ []sim.Input) {
 	buffers.Put(buffer)
 	lock.Unlock()
 }
+
+func (g *Game) counter() (*counter, *settings) { return &g.Own, &defaults }
 
 func square(n int) int {
 	if squares == nil {

@@ -61,7 +61,7 @@ func (g *Game) Step(int, []sim.Input) {
 	g.commutes()
 	g.sortsFirst()
 	g.N += g.first() + g.byKey(3)
-	g.Flag = g.anyDead() || g.validate() != nil
+	g.Flag = g.anyDead() || g.anyBonus(nil) || g.validate() != nil
 }
 
 func (g *Game) first() int {
@@ -326,6 +326,21 @@ func (g *Game) commutes() {
 func (g *Game) anyDead() bool {
 	for _, u := range g.Units {
 		if u.HP <= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+type effect interface{ apply(*Game) }
+
+type bonus struct{}
+
+func (bonus) apply(g *Game) { g.N *= 2 }
+
+func (g *Game) anyBonus(effects map[int]effect) bool {
+	for _, e := range effects {
+		if slices.Contains([]effect{bonus{}}, e) {
 			return true
 		}
 	}
