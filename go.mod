@@ -36,3 +36,5 @@ require (
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.63.0 // indirect
 )
+
+tool github.com/samebits/samebits/cmd/samebits

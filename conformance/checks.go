@@ -3,7 +3,6 @@ package conformance
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/samebits/samebits/internal/bundle"
@@ -76,40 +75,21 @@ func (s *suite) onTarget(ctx context.Context, name string, t target.Target) (out
 	return s.conclude(ctx, fleet.Workers[0], results...)
 }
 
-func (s *suite) build(ctx context.Context) (*check.Checker, error) {
-	if s.checker != nil || s.buildErr != nil {
-		return s.checker, s.buildErr
-	}
-	var pkg *workers.Package
-	scratch, err := s.scratch()
-	if err == nil {
-		pkg, err = workers.OpenUnder(ctx, "", s.pattern, scratch)
-	}
-	if err == nil {
-		// go test reuses a result until something that the test read changes. Files for other
-		// targets are not in the test binary, so look at them.
-		for _, dir := range pkg.ImportDirs {
-			_, _ = os.ReadDir(dir)
-		}
-		s.checker, err = check.New(ctx, pkg, s.Options)
-	}
-	s.buildErr = err
-	return s.checker, err
-}
-
 func (s *suite) hostRun(ctx context.Context, name string) (check.HostRun, error) {
 	if run, ok := s.hostRuns[name]; ok {
 		return run, nil
 	}
-	checker, err := s.build(ctx)
-	if err != nil {
-		return check.HostRun{}, err
+	if s.checker == nil && s.buildErr == nil {
+		s.checker, s.buildErr = s.build(ctx)
 	}
-	sc, ok := checker.Host.Scenario(name)
+	if s.buildErr != nil {
+		return check.HostRun{}, s.buildErr
+	}
+	sc, ok := s.checker.Host.Scenario(name)
 	if !ok {
 		return check.HostRun{}, fmt.Errorf("built without its tests, %s has no scenario %s", s.pattern, name)
 	}
-	run, err := checker.OnHost(ctx, sc, result.HostChecks()...)
+	run, err := s.checker.OnHost(ctx, sc, result.HostChecks()...)
 	if err == nil {
 		s.hostRuns[name] = run
 	}

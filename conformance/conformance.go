@@ -31,14 +31,20 @@ import (
 //	host-check  with the check's name, such as rerun
 //	a target    such as arm64
 func Specs(scenarios func() []sim.Scenario, options ...Option) bool {
-	s := newSuite(scenarios, options, sharedScratch)
+	var s *suite
 	// Unlike AfterSuite, a suite may have many of these. It runs once every process has finished.
 	ginkgo.ReportAfterSuite("remove samebits' workers", func(ginkgo.Report) {
 		if dir, err := sharedScratch(); err == nil {
 			_ = os.RemoveAll(dir) // what stays is in a cache
 		}
+		// A label filter may have hidden the spec that says so.
+		if s != nil && s.err != nil {
+			ginkgo.Fail(s.err.Error())
+		}
 	})
-	return ginkgo.Describe("samebits "+s.pattern, ginkgo.Offset(1), func() {
+	return ginkgo.Describe("samebits", ginkgo.Offset(1), func() {
+		// Not sooner: go test's cache does not see the variables that are read during initialisation.
+		s = newSuite(scenarios, options, sharedScratch)
 		for _, spec := range s.specs() {
 			ginkgo.It(spec.scenario+" "+spec.name, ginkgo.Label(spec.labels...), func(ctx ginkgo.SpecContext) {
 				outcome := spec.run(ctx)

@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/workers"
 )
 
 // Option changes what is checked.
@@ -24,14 +26,19 @@ func Goldens(dir string) Option { return func(c *config) { c.Goldens = dir } }
 // Pinned is like --pinned. A test binary is not pinned, so nothing is played in it.
 func Pinned() Option { return func(c *config) { c.Pinned = true } }
 
+// Timeout is like --timeout: how long one tick may take in a worker.
+func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
+
 type config struct {
 	check.Options
 	targetList string
+	timeout    time.Duration
 	moduleDir  string
 	bundles    string
 }
 
 func newConfig(options []Option) (c config, err error) {
+	c.timeout = workers.DefaultTimeout
 	for _, option := range options {
 		option(&c)
 	}

@@ -63,12 +63,7 @@ func (s *suite) specs() []spec {
 		s.inProcess, s.err = workers.InProcess(context.Background(), s.scenarios)
 	}
 	if s.err != nil {
-		// With no labels, a filter would hide this failure.
-		labels := []string{"host", "host-check"}
-		for _, t := range target.All() {
-			labels = append(labels, t.Name)
-		}
-		return []spec{{"scenarios", "load", labels, func(context.Context) outcome { return outcome{failure: s.err.Error()} }}}
+		return []spec{{"scenarios", "load", nil, func(context.Context) outcome { return outcome{failure: s.err.Error()} }}}
 	}
 	targets := s.Targets
 	if targets == nil {

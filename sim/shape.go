@@ -58,6 +58,10 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 		s.refusal = "a time.Time holds this machine's zone and clock: write its UnixNano"
 		return s
 	}
+	if t.PkgPath() == "math/big" && s.kind == reflect.Struct {
+		s.refusal = "a big number is made of words, whose size varies: write its text"
+		return s
+	}
 	switch s.kind {
 	case reflect.Func, reflect.Chan:
 		s.refusal = fmt.Sprintf("a %s has no value to hash", s.kind)

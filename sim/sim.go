@@ -28,7 +28,8 @@ type Simulation interface {
 }
 
 // Rewinder is a simulation that can go back to an earlier tick, as rollback needs.
-// What Save returns must share no memory that Step changes.
+// Rollback holds several saved values and may load one of them twice, so Save and Load must both
+// copy: a saved value shares no memory with the simulation or with another saved value.
 //
 // A simulation that implements [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler] can
 // also be sent to a peer that rejoins. samebits checks whichever of the two it finds.
@@ -47,7 +48,7 @@ type Scenario struct {
 
 	// New returns the simulation at tick 0.
 	New func(seed uint64) Simulation
-	// Input is optional. Players count from 0.
+	// Input is optional, and must depend on its arguments alone. Players count from 0.
 	Input func(seed uint64, tick, player int) Input
 
 	// PerFloatClass accepts that results depend on the machine's float class and keeps a golden

@@ -14,7 +14,7 @@ import (
 // slices and maps are the same. An interface's value is written with the name of its type.
 //
 // Value refuses what it can't hash faithfully, and the run fails with the path: cycles, funcs,
-// channels, addresses, [time.Time], and map keys that are or hold pointers or NaN.
+// channels, addresses, [time.Time], big numbers, and map keys that are or hold pointers or NaN.
 func (w *Writer) Value(name string, v any) {
 	switch {
 	case w.err != nil:

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +90,7 @@ func TestValueRefusesWhatItCannotHash(t *testing.T) {
 		"world.P: an address":             struct{ P unsafe.Pointer }{},
 		"world.u: an address":             struct{ u uintptr }{},
 		"world.T: a time.Time":            struct{ T time.Time }{},
+		"world.B: a big number":           struct{ B *big.Int }{big.NewInt(1)},
 		"world.M: its keys":               struct{ M map[*link]int }{map[*link]int{shared: 1}},
 		"world.N: its keys":               struct{ N map[float64]int }{map[float64]int{math.NaN(): 1}},
 		"world: two of its keys":          map[tagged]int{{1}: 1, {2}: 2},

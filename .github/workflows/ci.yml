@@ -16,8 +16,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
+        include:
+          - { runner: ubuntu-24.04, targets: "amd64,amd64-nofma,amd64-v3,386,wasm" }
+          - { runner: ubuntu-24.04-arm, targets: "arm64,wasm" }
+          - { runner: macos-15-intel, targets: "amd64,amd64-nofma,amd64-v3,wasm" }
+          - { runner: macos-15, targets: "arm64,wasm" }
+          - { runner: windows-2025, targets: "amd64,amd64-nofma,amd64-v3,386,wasm" }
+          - { runner: windows-11-arm, targets: "arm64,wasm" }
     runs-on: ${{ matrix.runner }}
+    env:
+      SAMEBITS_TARGETS: ${{ matrix.targets }}
     timeout-minutes: 30
     defaults:
       run:
@@ -34,7 +42,7 @@ jobs:
         run: |
           mkdir -p reports
           go run ./cmd/fingerprint --json > reports/fingerprint.json
-          go run ./cmd/samebits check --html reports/report.html
+          go run ./cmd/samebits check --targets "$SAMEBITS_TARGETS" --html reports/report.html
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

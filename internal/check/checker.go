@@ -175,6 +175,9 @@ func (c *Checker) reproduce(r result.Result) string {
 	if r.Check == result.Toolchain {
 		more = append(more, "--go", c.Toolchain)
 	}
+	if c.Package.Timeout != workers.DefaultTimeout {
+		more = append(more, "--timeout", c.Package.Timeout.String())
+	}
 	return c.Goldens.command("check", more...)
 }
 

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -19,23 +21,32 @@ import (
 type Goldens struct {
 	golden.Store
 	pinned bool
+	tool   []string // how the user runs samebits
 	flags  []string // what a command needs to mean the same package, folder and mode
 }
 
 // NewGoldens returns the goldens in dir, or if that is empty, in the module's usual folder.
 func NewGoldens(moduleDir, dir, pattern string, pinned bool) Goldens {
-	g := Goldens{Store: golden.Store(filepath.Join(moduleDir, "goldens")), pinned: pinned, flags: []string{pattern}}
+	g := Goldens{Store: golden.Store(filepath.Join(moduleDir, "goldens")), pinned: pinned, tool: invocation(moduleDir), flags: []string{pattern}}
 	if dir != "" {
 		g.Store, g.flags = golden.Store(dir), append(g.flags, "--goldens", dir)
 	}
 	return g
 }
 
+// invocation goes by go.mod, since a module that lists the tool need not have it on PATH.
+func invocation(moduleDir string) []string {
+	if mod, _ := os.ReadFile(filepath.Join(moduleDir, "go.mod")); bytes.Contains(mod, []byte("/samebits/cmd/samebits")) {
+		return []string{"go", "tool", "samebits"}
+	}
+	return []string{"samebits"}
+}
+
 func (g Goldens) command(verb string, more ...string) string {
 	if g.pinned {
 		more = append(more, "--pinned")
 	}
-	return printable.Command(slices.Concat([]string{"samebits", verb}, g.flags, more)...)
+	return printable.Command(slices.Concat(g.tool, []string{verb}, g.flags, more)...)
 }
 
 // Record returns the golden that a run would leave.
@@ -138,6 +149,21 @@ func (g Goldens) missing(r result.Result, now golden.Golden, required bool, upda
 		return failed(r, result.Stale, "the golden is stale: PerFloatClass has changed"+update)
 	}
 	message := fmt.Sprintf("unchecked: float class %s has no golden. On a machine that runs %s, run: %s", now.Class, r.Target, g.command("update"))
+	// One golden that fits shows that the others are merely old.
+	var fitting, stale golden.Golden
+	for _, entry := range entries {
+		if other, err := g.Load(entry.Name); err == nil && other.Changes(now) == "" {
+			fitting = other
+		} else if err == nil {
+			stale = other
+		}
+	}
+	switch {
+	case fitting.Marks == nil && stale.Marks != nil:
+		return failed(r, result.Stale, "the goldens are stale: "+stale.Changes(now)+update)
+	case fitting.Marks != nil && fitting.Pinned != now.Pinned:
+		message += fmt.Sprintf(". There is a %s golden, and this build is %s: is --pinned as you meant it?", fitting.Mode(), now.Mode())
+	}
 	if required {
 		return failed(r, result.Unchecked, message)
 	}

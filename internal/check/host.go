@@ -33,6 +33,8 @@ func trials() []trial {
 	}
 	return append(slices.Repeat([]trial{{check: result.Rerun}}, reruns),
 		trial{check: result.SecondMatch},
+		// What one match leaves in a cache is right for the next, unless that is another.
+		trial{check: result.SecondMatch, afterOtherSeed: true},
 		environment("GOMAXPROCS=1", 0),
 		environment("GOMAXPROCS=7", 0),
 		// The offsets do the work where there is no zone database, and on Windows, which ignores TZ.
@@ -60,6 +62,8 @@ func (c *Checker) OnHost(ctx context.Context, sc worker.Scenario, checks ...resu
 		again, err = race(ctx, c.Host, sc, slices.Repeat([]trial{{check: result.Rerun}}, confirmingReruns))
 		if again.unrepeatable() {
 			outcome = again
+		} else if tick, differs := again.trace.FirstDifference(outcome.trace); differs {
+			outcome = raceOutcome{results: []result.Result{differsOverTime(newResult(sc, c.Host, result.Rerun), tick, outcome.results)}}
 		}
 	}
 	if err != nil {
@@ -83,4 +87,16 @@ func (c *Checker) OnHost(ctx context.Context, sc worker.Scenario, checks ...resu
 		run.Warnings = append(run.Warnings, result.Warning{Scenario: sc.Name, Message: message})
 	}
 	return run, nil
+}
+
+// differsOverTime fails a rerun whose runs agree side by side, but not one after the other. It takes
+// the values from any check that saw the same tick differ.
+func differsOverTime(r result.Result, tick int, seen []result.Result) result.Result {
+	r.Divergence = result.At(tick)
+	for _, other := range seen {
+		if other.Fields != nil && *other.Tick == tick {
+			r.Divergence = other.Divergence
+		}
+	}
+	return failed(r, result.Diverged, "runs agree side by side, but not one after the other: does it read the clock?")
 }

@@ -12,10 +12,11 @@ import (
 
 // A trial is one way of playing a scenario.
 type trial struct {
-	check     result.Check
-	mode      worker.Mode
-	setting   string // an environment variable
-	utcOffset int
+	check          result.Check
+	mode           worker.Mode
+	setting        string // an environment variable
+	utcOffset      int
+	afterOtherSeed bool
 }
 
 // otherInputs is the one trial that ought to differ.
@@ -126,7 +127,15 @@ func (t trial) start(ctx context.Context, w *workers.Worker, sc worker.Scenario)
 	case t.check != result.SecondMatch:
 		return w.Play(ctx, start, 0)
 	}
-	session, err := w.Play(ctx, start, sc.Ticks)
+	first := start
+	if t.afterOtherSeed {
+		first.Seed++
+	}
+	session, err := w.Play(ctx, first, sc.Ticks)
+	if _, crashed := workers.AsCrash(err); crashed && t.afterOtherSeed {
+		// A scenario need not work with a seed that is not its own.
+		return w.Play(ctx, start, 0)
+	}
 	if err == nil {
 		err = session.Restart(start)
 	}

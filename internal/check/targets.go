@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,13 +16,15 @@ type TargetRun struct {
 	Worker *workers.Worker
 	Trace  workers.Trace
 	// Comparison is with the host's run, or for PerFloatClass with the first run of the same class.
-	// The host has none.
+	// The first of a class is compared with a rerun of itself. The host has none.
 	Comparison result.Result
+
+	crashed bool
 }
 
 // usable reports whether the run ended, and would end the same way again.
 func (t TargetRun) usable() bool {
-	return t.Comparison.Check != result.Run && t.Comparison.Check != result.Rerun
+	return !t.crashed && (t.Comparison.Status != result.Fail || t.Comparison.Check == result.Reference)
 }
 
 // OnTargets compares each of a fleet's runs with the host's and with the golden.
@@ -73,23 +76,43 @@ func (c *Checker) Play(ctx context.Context, host HostRun, fleet Fleet) ([]Target
 	runs = slices.Insert(runs, 0, TargetRun{Worker: c.Host, Trace: host.Trace})
 
 	comparisons, err := Parallel(ctx, runs[1:], func(ctx context.Context, run TargetRun) (result.Result, error) {
-		if !run.usable() {
-			return run.Comparison, nil
-		}
-		first := runs[slices.IndexFunc(runs, func(other TargetRun) bool {
-			return other.usable() && mustAgree(sc, other.Worker, run.Worker)
-		})]
-		r := newResult(sc, run.Worker, result.Reference)
-		if first.Worker == run.Worker {
-			return skipped(r, result.NotApplicable, "no earlier target is of its float class"), nil
-		}
-		r.Against = first.Worker.Plan.Name
-		return c.compare(ctx, r, sc, first, run)
+		return c.compareWithFirst(ctx, sc, run, runs)
 	})
 	for i, comparison := range c.finish(comparisons...) {
 		runs[i+1].Comparison = comparison
 	}
 	return runs, err
+}
+
+func (c *Checker) compareWithFirst(ctx context.Context, sc worker.Scenario, run TargetRun, runs []TargetRun) (result.Result, error) {
+	first := runs[slices.IndexFunc(runs, func(other TargetRun) bool {
+		return other.Worker == run.Worker || !other.crashed && mustAgree(sc, other.Worker, run.Worker)
+	})]
+	// A crash is the news only if nothing went wrong before it.
+	if _, differs := first.Trace.FirstDifference(run.Trace); run.crashed && !differs {
+		return run.Comparison, nil
+	}
+	if first.Worker == run.Worker {
+		return c.rerun(ctx, sc, run)
+	}
+	r := newResult(sc, run.Worker, result.Reference)
+	r.Against = first.Worker.Plan.Name
+	r, err := c.compare(ctx, r, sc, first, run)
+	if crash := run.Comparison; run.crashed {
+		r.Message = fmt.Sprintf("then, at tick %d: %s", *crash.Tick, crash.Message)
+	}
+	return r, err
+}
+
+func (c *Checker) rerun(ctx context.Context, sc worker.Scenario, run TargetRun) (result.Result, error) {
+	again, err := c.trace(ctx, run.Worker, sc)
+	if err != nil || again.crashed {
+		return again.Comparison, err
+	}
+	if tick, differs := run.Trace.FirstDifference(again.Trace); differs {
+		return rerunOn(ctx, run.Worker, sc, tick)
+	}
+	return newResult(sc, run.Worker, result.Rerun), nil
 }
 
 func mustAgree(sc worker.Scenario, a, b *workers.Worker) bool {
@@ -101,6 +124,7 @@ func (c *Checker) trace(ctx context.Context, w *workers.Worker, sc worker.Scenar
 	run := TargetRun{Worker: w}
 	var err error
 	if run.Trace, err = w.Trace(ctx, sc); err != nil {
+		run.crashed = true
 		run.Comparison, err = crashed(newResult(sc, w, result.Run), err)
 	}
 	return run, err
@@ -126,7 +150,7 @@ func (c *Checker) compare(ctx context.Context, r result.Result, sc worker.Scenar
 		sessions[i] = session
 	}
 	d, err := compareNow(sessions[0], sessions[1])
-	if err == nil && c.Growth {
+	if err == nil && c.Growth && !got.crashed {
 		d.Growth, err = growth(sessions[0], sessions[1], sc.Ticks)
 	}
 	if err != nil {
@@ -147,8 +171,7 @@ func rerunOn(ctx context.Context, w *workers.Worker, sc worker.Scenario, tick in
 	} else if outcome.unrepeatable() {
 		return outcome.verdict(result.Rerun), nil
 	}
-	r.Divergence = result.At(tick)
-	return failed(r, result.Diverged, "two runs differed, but runs made side by side agree: does it read the clock?"), nil
+	return differsOverTime(r, tick, nil), nil
 }
 
 // growth samples the distance between two sessions from their tick on, most densely at the start.

@@ -20,8 +20,12 @@ import (
 type targetList []target.Target
 
 func (l *targetList) UnmarshalText(text []byte) error {
-	more, err := target.Parse(string(text))
-	*l = append(*l, more...)
+	list := string(text)
+	for _, earlier := range *l { // the flag may be repeated
+		list += "," + earlier.Name
+	}
+	var err error
+	*l, err = target.Parse(list)
 	return err
 }
 

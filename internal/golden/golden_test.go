@@ -62,6 +62,8 @@ func TestNamesWhatIsWrong(t *testing.T) {
 		{"digest", "<<<<<<< HEAD\ndigest", "merge conflict"},
 		{"golden 1", "golden 2", "newer samebits wrote it, in format version 2"},
 		{"samebits golden 1", "notes", "not a samebits golden"},
+		{"samebits golden 1", "My report\n=========", "not a samebits golden"},
+		{clean, "# only a heading", "not a samebits golden"},
 		{"ticks 25", "ticks 26", "line 14 is damaged: want 56 hexadecimal digits"},
 		{"ticks 25", "ticks 99999999999", "ticks is not a number in range"},
 		{"\n10 ", "\n11 ", `line 13 is damaged: want "10"`},

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -22,7 +23,7 @@ var (
 
 // Parse reads a file's text.
 func Parse(text []byte) (Golden, error) {
-	if conflictMarker.Match(text) {
+	if conflictMarker.Match(text) && bytes.Contains(text, []byte(magic)) {
 		return Golden{}, errors.New("it holds a merge conflict")
 	}
 	var p parser
@@ -30,6 +31,9 @@ func Parse(text []byte) (Golden, error) {
 		if content = strings.TrimSpace(content); content != "" && content[0] != '#' {
 			p.lines = append(p.lines, line{number + 1, content})
 		}
+	}
+	if len(p.lines) == 0 && len(bytes.TrimSpace(text)) > 0 {
+		return Golden{}, ErrForeign
 	}
 	if err := p.version(); err != nil {
 		return Golden{}, err

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Command is exec.CommandContext, except that cancelling also ends the child's own children.
+// Command is exec.CommandContext, except that on Linux cancelling also ends the child's own children.
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	// A stray grandchild may hold the pipes open.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
 )
 
@@ -20,6 +21,9 @@ func GitHub(log io.Writer, report *result.Report) error {
 	}
 	for _, f := range failures(report) {
 		fmt.Fprintln(log, annotation(f, os.Getenv("GITHUB_WORKSPACE")))
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(log, "::warning title=samebits::"+commandData.Replace(printable.Line(warning.Scenario+": "+warning.Message)))
 	}
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {

@@ -136,7 +136,7 @@ func TestGitHub(t *testing.T) {
 	if err := GitHub(&log, r); err != nil {
 		t.Fatal(err)
 	}
-	if got := log.String(); !strings.HasPrefix(got, "::error file=a%2Cb/body.go,line=623,title=samebits%3A pile::FAIL") || strings.Count(got, "\n") != 1 {
+	if got := log.String(); !strings.HasPrefix(got, "::error file=a%2Cb/body.go,line=623,title=samebits%3A pile::FAIL") || !strings.Contains(got, "\n::warning ") || strings.Count(got, "\n") != 2 {
 		t.Errorf("the annotation is %q", got)
 	}
 	wantAll(t, read(t, summary), "2 failed", "&lt;script&gt;")

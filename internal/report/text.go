@@ -98,6 +98,8 @@ func scenarioLines(w io.Writer, report *result.Report) {
 		results, status := resultsOf(report, name), green("ok  ")
 		if result.AnyFailed(results) {
 			status = red("bad ")
+		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Reason == result.Unchecked }) {
+			status = yellow("part")
 		}
 		fmt.Fprintf(w, "%s %-*s  %s\n", status, width, printable.Line(name), printable.Line(coverage(results)))
 	}
@@ -115,7 +117,7 @@ func coverage(results []result.Result) string {
 			passed, passes[check] = appendNew(passed, check), appendNew(passes[check], r.Target)
 		case r.Status == result.Fail:
 			failed = appendNew(failed, check)
-		case r.Reason == result.NotApplicable && r.Check != result.Reference:
+		case r.Reason == result.NotApplicable:
 			inapplicable = appendNew(inapplicable, check)
 		case r.Reason == result.Unchecked:
 			unchecked = appendNew(unchecked, r.Target)

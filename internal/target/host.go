@@ -74,6 +74,8 @@ func (h Host) Plan(t Target) Plan {
 		plan.Missing = fmt.Sprintf("qemu-%s is not on PATH: install qemu-user (apt-get install qemu-user)", t.qemu)
 	case t.GOARCH == "amd64": // older qemu's default processor lacks FMA
 		plan.Runner, plan.Emulator = Qemu, []string{emulator, "-cpu", "max"}
+	case t.GOARCH == "mips64le": // Linux mends unaligned accesses; qemu does so only for a processor that allows them
+		plan.Runner, plan.Emulator = Qemu, []string{emulator, "-cpu", "Loongson-3A1000"}
 	default:
 		plan.Runner, plan.Emulator = Qemu, []string{emulator}
 	}

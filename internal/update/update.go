@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/golden"
@@ -169,7 +168,9 @@ func (u updater) sweep(recordings []recording, sound bool) ([]result.File, error
 		if err != nil || stored.Package != u.owner {
 			continue
 		}
-		at := slices.IndexFunc(recordings, func(r recording) bool { return strings.EqualFold(r.scenario.Name, entry.Scenario) })
+		at := slices.IndexFunc(recordings, func(r recording) bool {
+			return r.scenario.Name == entry.Scenario || u.sameFile(entry.Name, golden.FileName(r.scenario.Name, entry.Class))
+		})
 		switch {
 		case at >= 0 && (recordings[at].goldens == nil || recordings[at].has(entry.Class)):
 		case at >= 0 && recordings[at].scenario.PerFloatClass && entry.Class != "":
@@ -183,4 +184,11 @@ func (u updater) sweep(recordings []recording, sound bool) ([]result.File, error
 		}
 	}
 	return files, nil
+}
+
+// sameFile is true of two spellings where the file system ignores case.
+func (u updater) sameFile(a, b string) bool {
+	first, _ := os.Stat(u.Goldens.Path(a)) // nil is the same as nothing
+	second, _ := os.Stat(u.Goldens.Path(b))
+	return os.SameFile(first, second)
 }

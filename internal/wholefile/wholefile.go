@@ -19,11 +19,12 @@ func Write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// Renaming over /dev/stdout would replace the device.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	existing, _ := os.Lstat(path) // nil if there is none
+	if existing != nil && !existing.Mode().IsRegular() {
+		// Renaming would replace the link or the device, such as /dev/stdout.
 		return os.WriteFile(path, data, 0o666)
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil || existing != nil {
 		return err
 	}
 	return os.Chmod(path, 0o644) // it was made as a private temporary file

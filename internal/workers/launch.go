@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -40,7 +41,11 @@ func (p program) launch(ctx context.Context, env []string) (link, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return link{}, err
 	}
-	if err := cmd.Start(); err != nil {
+	start := (*exec.Cmd).Start
+	if slices.Contains(env, "GOMAXPROCS=1") {
+		start = proc.StartOnOneCPU
+	}
+	if err := start(cmd); err != nil {
 		return link{}, err
 	}
 	return link{requests, replies, func() error {

@@ -56,12 +56,11 @@ type listedPackage struct {
 
 // Open finds the package that a pattern names from a folder. The caller must close it.
 func Open(ctx context.Context, dir, pattern string) (*Package, error) {
-	return OpenUnder(ctx, dir, pattern, os.TempDir())
+	return OpenUnder(ctx, gotool.Go{Dir: dir}, pattern, os.TempDir())
 }
 
 // OpenUnder is Open for a caller that would rather remove a folder of its own than call Close.
-func OpenUnder(ctx context.Context, dir, pattern, scratchParent string) (*Package, error) {
-	g := gotool.Go{Dir: dir}
+func OpenUnder(ctx context.Context, g gotool.Go, pattern, scratchParent string) (*Package, error) {
 	settings, err := g.Settings(ctx)
 	if err != nil {
 		return nil, err

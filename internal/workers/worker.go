@@ -80,14 +80,15 @@ func (w *Worker) Play(ctx context.Context, start worker.Start, until int, env ..
 	return s, nil
 }
 
-// Trace plays a whole scenario.
+// Trace plays a whole scenario. After a crash it returns the ticks before.
 func (w *Worker) Trace(ctx context.Context, sc worker.Scenario) (Trace, error) {
-	s, err := w.Play(ctx, worker.Start{Scenario: sc}, sc.Ticks)
+	s, err := w.Play(ctx, worker.Start{Scenario: sc}, 0)
 	if err != nil {
 		return Trace{}, err
 	}
 	defer s.Close()
-	return s.Trace, nil
+	err = s.StepTo(sc.Ticks)
+	return s.Trace, err
 }
 
 // StateAt plays as far as a tick and returns the state there.

@@ -3,7 +3,6 @@ package worker
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/samebits/samebits/floatprobe"
@@ -97,13 +96,12 @@ func (s *server) verify(recording []byte) (Replayed, error) {
 	if err != nil {
 		return Replayed{}, err
 	}
-	all, name := s.scenarios(), reader.Header().Scenario
-	at := slices.IndexFunc(all, func(sc sim.Scenario) bool { return sc.Name == name })
-	if at < 0 {
-		return Replayed{}, fmt.Errorf("there is no scenario named %q", name)
+	sc, err := s.scenario(reader.Header().Scenario)
+	if err != nil {
+		return Replayed{}, err
 	}
-	result, err := replay.Verify(bytes.NewReader(recording), sim.Scenario{Name: name, New: func(seed uint64) sim.Simulation {
-		return announcing{all[at].New(seed), s}
+	result, err := replay.Verify(bytes.NewReader(recording), sim.Scenario{Name: sc.Name, New: func(seed uint64) sim.Simulation {
+		return announcing{sc.New(seed), s}
 	}})
 	mismatch, _ := errors.AsType[*replay.MismatchError](err)
 	if mismatch != nil || errors.Is(err, replay.ErrCut) {

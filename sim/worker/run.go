@@ -19,6 +19,8 @@ type run struct {
 	match      *sim.Match // nil if unobserved
 	review     *review    // nil unless reviewed
 	played     xxh3.Hasher
+	// spareInput is a second copy of the script, so that one that keeps a generator is not disturbed.
+	spareInput func(seed uint64, tick, player int) sim.Input
 }
 
 type marshaler interface {
@@ -82,7 +84,7 @@ func (r *run) scriptedInputs() []sim.Input {
 // wrongInputs takes inputs from another seed and tick of the script, so that they are well formed.
 func (r *run) wrongInputs(tick int) []sim.Input {
 	other := r.scenario
-	other.Seed++
+	other.Seed, other.Input = other.Seed+1, r.spareInput
 	return other.Inputs(1 + int(scramble(tick)%uint64(other.Ticks)))
 }
 
@@ -125,14 +127,22 @@ func (r *run) disturb() error {
 	if r.mode == Rejoin {
 		return r.rejoin()
 	}
+	r.rollBack(1 + int(dice>>32%maxDepth))
+	return nil
+}
+
+// rollBack does as a rollback session does when two inputs in a row come late: it holds more than
+// one saved state, and returns to the same one twice.
+func (r *run) rollBack(depth int) {
 	rewinder := r.simulation.(sim.Rewinder)
 	saved := rewinder.Save()
-	last := min(r.tick+1+int(dice>>32%maxDepth), r.scenario.Ticks)
-	for tick := r.tick + 1; tick <= last; tick++ {
-		r.simulation.Step(tick, r.wrongInputs(tick))
+	for _, depth := range []int{depth, 1} {
+		for tick := r.tick + 1; tick <= min(r.tick+depth, r.scenario.Ticks); tick++ {
+			r.simulation.Step(tick, r.wrongInputs(tick))
+		}
+		rewinder.Save()
+		rewinder.Load(saved)
 	}
-	rewinder.Load(saved)
-	return nil
 }
 
 func (r *run) rejoin() error {

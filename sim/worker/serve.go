@@ -128,21 +128,32 @@ func (s *server) describe() error {
 	return nil
 }
 
+func (s *server) scenario(name string) (sim.Scenario, error) {
+	for _, sc := range s.scenarios() {
+		if sc.Name == name {
+			return sc, nil
+		}
+	}
+	return sim.Scenario{}, fmt.Errorf("there is no scenario named %q", name)
+}
+
 func (s *server) start(start Start) error {
 	s.run = nil
 	if start.UTCOffset != 0 {
 		time.Local = time.FixedZone("samebits", start.UTCOffset)
 	}
-	all := s.scenarios()
-	at := slices.IndexFunc(all, func(sc sim.Scenario) bool { return sc.Name == start.Name })
-	if at < 0 {
-		return fmt.Errorf("there is no scenario named %q", start.Name)
+	sc, err := s.scenario(start.Name)
+	if err != nil {
+		return err
 	}
-	sc := all[at]
 	sc.Seed, sc.Ticks, sc.Players = start.Seed, start.Ticks, start.Players
 	r, err := newRun(sc, start.Mode)
 	if err != nil {
 		return err
+	}
+	if start.Mode == Rollback || start.Mode == OtherInputs {
+		spare, _ := s.scenario(start.Name) // found above
+		r.spareInput = spare.Input
 	}
 	s.run = r
 	s.send(Reply{Hash: r.hash(), Unsupported: r.unsupported()})

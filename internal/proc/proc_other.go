@@ -1,0 +1,11 @@
+//go:build !linux
+
+package proc
+
+import "os/exec"
+
+// Nothing here ties a child's life to its parent's, so it stays where Ctrl-C reaches it.
+func endAsGroup(*exec.Cmd) {}
+
+// StartOnOneCPU only starts the command: the count of processors is changed on Linux alone.
+func StartOnOneCPU(cmd *exec.Cmd) error { return cmd.Start() }
