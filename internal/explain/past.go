@@ -123,6 +123,7 @@ func (l *lab) reviewChanges(ctx context.Context) error {
 		results = append(results, earlier)
 		// A scenario that passes its reruns on the host has one result to compare.
 		if own, _ := l.Host.Scenario(earlier.Scenario); earlier.Check != result.Rerun || earlier.Status != result.Pass ||
+			earlier.Target != l.Host.Plan.Name ||
 			l.past.shown[earlier.Scenario] && earlier.Seed == own.Seed {
 			continue
 		}
