@@ -150,7 +150,8 @@ func Loaded(v ssa.Value) ssa.Value {
 	return nil
 }
 
-// FieldOf returns the field that v is, or is the address of; or nil.
+// FieldOf returns the field that v is, or is the address of; or nil. That of a generic type is the
+// one declared, since each instance has several copies.
 func FieldOf(v ssa.Value) *types.Var {
 	var owner types.Type
 	var index int
@@ -162,7 +163,7 @@ func FieldOf(v ssa.Value) *types.Var {
 	default:
 		return nil
 	}
-	return owner.Underlying().(*types.Struct).Field(index)
+	return owner.Underlying().(*types.Struct).Field(index).Origin()
 }
 
 // Pointee returns what a pointer type points to, and any other type as it is.

@@ -102,7 +102,7 @@ func (r *Reach) Fields(t types.Type, seen map[types.Type]bool, visit func(*types
 	switch under := t.Underlying().(type) {
 	case *types.Struct:
 		for i := range under.NumFields() {
-			if reflect.StructTag(under.Tag(i)).Get("samebits") != "-" && visit(under.Field(i)) {
+			if reflect.StructTag(under.Tag(i)).Get("samebits") != "-" && visit(under.Field(i).Origin()) {
 				r.Fields(under.Field(i).Type(), seen, visit)
 			}
 		}

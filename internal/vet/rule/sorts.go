@@ -120,7 +120,7 @@ func (k keys) identify(t types.Type) bool {
 	}
 	return ok && !slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
 		_, nested := field.Type().Underlying().(*types.Struct)
-		return !slices.Contains(k.fields, field) && (!nested || !(keys{fields: k.fields}).identify(field.Type()))
+		return !slices.Contains(k.fields, field.Origin()) && (!nested || !(keys{fields: k.fields}).identify(field.Type()))
 	})
 }
 

@@ -18,7 +18,7 @@ func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
 		r.Fields(t, seen, func(field *types.Var) bool {
 			// What an engine keeps to itself is not the user's to hash.
 			pkg := r.PackageAt(field.Pos())
-			users := pkg != nil && !pkg.Trusted() && (pkg.Own() || slices.Contains(fieldsOf(t), field))
+			users := pkg != nil && !pkg.Trusted() && (pkg.Own() || declares(t, field))
 			if write, ok := written[field]; ok && users && !hashed[field] && hashable(field.Type()) {
 				write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
 				hazards = append(hazards, write)
@@ -29,11 +29,9 @@ func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
 	return hazards
 }
 
-func fieldsOf(t types.Type) []*types.Var {
-	if fields, ok := program.Pointee(t).Underlying().(*types.Struct); ok {
-		return slices.Collect(fields.Fields())
-	}
-	return nil
+func declares(t types.Type, field *types.Var) bool {
+	fields, ok := program.Pointee(t).Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(own *types.Var) bool { return own.Origin() == field })
 }
 
 func hashable(t types.Type) bool {
