@@ -46,7 +46,8 @@ func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
 	paths = slices.Compact(paths)
 	args := []string{"build", "-buildvcs=false", "-o", os.DevNull}
 	for _, path := range paths {
-		args = append(args, "-gcflags="+path+"=-d=fmahash=vy")
+		// The second v changes nothing but the cache key: explain must not be replayed our folder's paths.
+		args = append(args, "-gcflags="+path+"=-d=fmahash=vvy")
 	}
 	p := reaches[0].Program
 	_, log, err := p.Go.With("GOARCH=arm64", "CGO_ENABLED=0").Run(ctx, append(args, paths...)...)
