@@ -139,7 +139,11 @@ func (q *inquiry) findFusedLine(ctx context.Context, base pin.Switches, listing 
 	conclude(q.r, result.CauseFusion, "a fused multiply-add at %s%s", filepath.Base(q.r.Source), amongOthers(all, "fused lines"))
 
 	others := slices.DeleteFunc(slices.Clone(all), func(l bisect.Line) bool { return slices.ContainsFunc(found, l.Is) })
-	o, err := q.fuseOnly(ctx, base, listing, others, q.sc.Ticks)
+	// Other guilty lines mostly show soon, which spares an emulator the rest of the scenario.
+	o, err := q.fuseOnly(ctx, base, listing, others, min(q.tick+q.sc.Ticks/10, q.sc.Ticks))
+	if err == nil && !o.differ {
+		o, err = q.fuseOnly(ctx, base, listing, others, q.sc.Ticks)
+	}
 	if err != nil {
 		return err
 	}

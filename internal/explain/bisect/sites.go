@@ -60,8 +60,9 @@ func (l *Listing) ListFlags() []string {
 	return flags
 }
 
+// flag leaves out the debugging information, which is a tenth of each trial's compiling.
 func (l *Listing) flag(pkg, pattern string) string {
-	return fmt.Sprintf("%s=-d=%s=%s", pkg, l.choice, pattern)
+	return fmt.Sprintf("%s=-dwarf=false -d=%s=%s", pkg, l.choice, pattern)
 }
 
 var (
