@@ -31,7 +31,7 @@ type sweep struct {
 // sweepDigests has an entry for each operation, in the order that a round runs them.
 type sweepDigests struct {
 	entries []sweepDigest
-	next    int
+	next    int `samebits:"-"`
 }
 
 type sweepDigest struct {
@@ -106,7 +106,8 @@ func (d *sweepDigests) flag(name string, result bool) {
 
 // sweepEdge returns one of twelve awkward values, or for an odd i its complement, which is one below its negation.
 func sweepEdge[T fixed.Number](one T, i int) T {
-	greatest := one*(one/2) - 1 // by way of a wrap
+	//samebits:ignore the raw product wraps to the least value
+	greatest := one*(one/2) - 1
 	edges := [sweepEdgeCount / 2]T{
 		0, 1, one / 2, one - 1, one, one + 1, 2*one - 1, 3 * one, 30 * one, greatest/2 + 1, greatest - 1, greatest,
 	}
@@ -120,6 +121,7 @@ func sweepArguments[T fixed.Number](r *rng.Rand, one T, width int) (args [7]T) {
 		case 0:
 			args[i] = sweepEdge(one, r.IntN(sweepEdgeCount))
 		case 1:
+			//samebits:ignore the shifted bits are a count of quarters
 			args[i] = bits >> (width - 6) * (one / 4)
 		case 2, 3, 4:
 			args[i] = bits >> (width/2 - 1 - r.IntN(5))

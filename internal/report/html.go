@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func WriteHTML(path string, report *result.Report) error {
 	if path == "" {
 		return nil
 	}
-	layout, err := template.New("page").Funcs(template.FuncMap{"distance": distance, "visible": printable.Lines}).Parse(pageSource)
+	layout, err := template.New("page").Funcs(template.FuncMap{"distance": distance, "visible": printable.Lines, "portable": portablePath}).Parse(pageSource)
 	if err != nil {
 		return err
 	}
@@ -64,6 +65,14 @@ func WriteHTML(path string, report *result.Report) error {
 		return err
 	}
 	return wholefile.Write(path, out.Bytes())
+}
+
+// portablePath names a dependency's file by its module, since a page is read on other machines.
+func portablePath(file string) string {
+	if _, inCache, ok := strings.Cut(filepath.ToSlash(file), "/pkg/mod/"); ok {
+		return inCache
+	}
+	return file
 }
 
 func newPage(report *result.Report) page {
