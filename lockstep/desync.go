@@ -51,7 +51,7 @@ func (p *player) addHash(hash sim.Hash) {
 // compareHashes settles checkpoints in order. A disputed one stops the match at once, but ends the session
 // only when every peer's hash is in, so that all name the same odd one out.
 func (s *Session) compareHashes() {
-	for !s.ended && s.agreed < s.me.hashesHeld {
+	for (!s.ended || s.leaving) && s.agreed < s.me.hashesHeld {
 		for i := range s.players {
 			if p := &s.players[i]; p.hashesHeld > s.agreed && p.hashes[s.agreed%window] != s.me.hashes[s.agreed%window] {
 				s.disputed = true
@@ -65,7 +65,16 @@ func (s *Session) compareHashes() {
 		}
 		if s.disputed || s.agreedTick() == s.config.Scenario.Ticks {
 			s.end(nil)
+			return
 		}
+	}
+}
+
+// forgetHashesOfTheGone is for the first tick without some player. Those who are gone may have played it,
+// and the ticks after it, with that player's input. Up to there their hashes count.
+func (s *Session) forgetHashesOfTheGone() {
+	for i := range s.roster.gone.all() {
+		s.players[i].hashesHeld = min(s.players[i].hashesHeld, s.me.hashesHeld)
 	}
 }
 

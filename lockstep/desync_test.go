@@ -162,3 +162,38 @@ func FuzzReadReport(f *testing.F) {
 		}
 	})
 }
+
+// A game that closes the session as soon as it sees the last tick does so with its hash still on the way.
+func TestPeersWhoLeaveStillCompareTheHashesInFlight(t *testing.T) {
+	for _, slipAt := range []int{0, 45} {
+		n := newNetwork(t, 1, tallyConfig(2, 0), slipping(1, slipAt))
+		n.tamper = func(s *Session) {
+			if s.match.Tick() == 50 {
+				s.Leave()
+			}
+		}
+		n.finish()
+		for _, s := range n.sessions {
+			if slipAt != 0 {
+				wantError(t, s.Err(), nil, "differ at tick 50, and last agreed at tick 40")
+			} else if s.Err() != nil || s.Stats().Agreed != 50 {
+				t.Errorf("agreed through tick %d: %v", s.Stats().Agreed, s.Err())
+			}
+		}
+	}
+}
+
+func TestTheHashOfAPeerWhoLeftIsComparedByOneWhoIsBehind(t *testing.T) {
+	c := tallyConfig(2, 50)
+	c.Delay, c.CatchUp = 8, 1
+	n := newNetwork(t, 1, c, slipping(0, 45))
+	n.runToTick(1, 43)
+	n.halted = only(1)
+	for n.sessions[0].match.Tick() < 50 {
+		n.advance()
+	}
+	n.sessions[0].Leave()
+	n.halted = 0
+	n.finish()
+	wantError(t, n.sessions[1].Err(), nil, "differ at tick 50, and last agreed at tick 40")
+}

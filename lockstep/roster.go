@@ -31,10 +31,7 @@ func (s *Session) peers() set { return s.roster.members &^ s.roster.gone &^ only
 
 func (s *Session) giveUpOn(gone, left set) {
 	for i := range (gone &^ s.roster.gone).all() {
-		// Ticks that are still to come here may be played with other inputs than this player had.
-		p := &s.players[i]
-		p.hashesHeld, p.owed = min(p.hashesHeld, s.me.hashesHeld), true
-		s.progressAt = s.now
+		s.players[i].owed, s.progressAt = true, s.now
 		s.announce()
 	}
 	s.roster.gone |= gone

@@ -33,6 +33,7 @@ type Session struct {
 	progressAt time.Duration
 
 	ended     bool
+	leaving   bool // it was ended by Leave, and compares the hashes that are still on their way
 	err       error
 	parting   bool // an Update has seen the end
 	partingAt time.Duration
@@ -110,6 +111,11 @@ func (s *Session) Update(now time.Time) {
 		s.parting, s.partingAt = true, s.now
 	}
 	s.done = s.ended && (s.peers()&^s.parted == 0 || s.now-s.partingAt >= s.config.linger())
+	if s.done && s.leaving {
+		if s.leaving = false; s.disputed {
+			s.fail(s.desync())
+		}
+	}
 	s.sendPackets()
 }
 
@@ -142,6 +148,7 @@ func (s *Session) step() bool {
 	for i := range s.players {
 		if p := &s.players[i]; p.inputsHeld < tick && p.droppedAt == 0 {
 			p.droppedAt = tick
+			s.forgetHashesOfTheGone()
 		}
 	}
 	if !s.simulate(tick) {
@@ -227,8 +234,13 @@ func (s *Session) watchProgress() {
 }
 
 // Leave ends the local player's part in the match. Go on calling Update until Done, so that the others
-// hear of it and need not wait for a time-out.
-func (s *Session) Leave() { s.end(nil) }
+// hear of it and need not wait for a time-out. Hashes that arrive until then are still compared.
+func (s *Session) Leave() {
+	if !s.ended {
+		s.end(nil)
+		s.leaving = !s.disputed
+	}
+}
 
 func (s *Session) end(err error) {
 	if s.ended {
@@ -238,10 +250,18 @@ func (s *Session) end(err error) {
 		err = s.desync()
 	}
 	s.ended, s.err = true, err
-	if recordErr := s.recorder.close(); recordErr != nil {
-		s.err = errors.Join(err, recordErr)
+	if err := s.recorder.close(); err != nil {
+		s.fail(err)
 	}
 	s.announce()
+}
+
+// fail adds to the session's error, and leaves a sole error unwrapped.
+func (s *Session) fail(err error) {
+	if s.err != nil {
+		err = errors.Join(s.err, err)
+	}
+	s.err = err
 }
 
 // Done reports whether the session has ended and has finished telling its peers, which takes two round
@@ -249,8 +269,8 @@ func (s *Session) end(err error) {
 func (s *Session) Done() bool { return s.done }
 
 // Err returns why the session has ended, as soon as that is known. It is nil during the match, after
-// Leave, and after a last tick on whose hash all remaining peers agree. A replay that could not be written
-// does not stop the match, but is an error at its end.
+// Leave unless a last hash differs, and after a last tick on whose hash all remaining peers agree. A replay
+// that could not be written does not stop the match, but is an error at its end.
 func (s *Session) Err() error { return s.err }
 
 // Match returns the match, for its simulation, tick and hash. Only the session may step it.
