@@ -111,7 +111,8 @@ func (s *Session) desync() *DesyncError {
 		}
 	}
 	for _, camp := range camps {
-		if 2*camp.size() > voters.size() {
+		// Peers whose hashes are not in yet could still turn the vote.
+		if 2*camp.size() > (voters | s.peers()).size() {
 			for i := range (voters &^ camp).all() {
 				e.Odd = append(e.Odd, i)
 			}

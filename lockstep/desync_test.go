@@ -197,3 +197,14 @@ func TestTheHashOfAPeerWhoLeftIsComparedByOneWhoIsBehind(t *testing.T) {
 	n.finish()
 	wantError(t, n.sessions[1].Err(), nil, "differ at tick 50, and last agreed at tick 40")
 }
+
+func TestAMinorityNamesNobodyThoughItHasMostOfTheHashesSoFar(t *testing.T) {
+	n := newNetwork(t, 1, tallyConfig(5, 50), slipping(0, 5), slipping(1, 5))
+	n.runToTick(0, 9)
+	n.cut[3], n.cut[4] = only(0), only(0)
+	n.runFor(10 * frame)
+	n.sessions[0].Leave()
+	if e, ok := errors.AsType[*DesyncError](n.sessions[0].Err()); !ok || len(e.Hashes) != 3 || e.Odd != nil {
+		t.Errorf("got %v", e)
+	}
+}
