@@ -52,10 +52,13 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 		} else {
 			d.Text(streams.Out)
 		}
-		if err == nil && d.Status == result.Fail {
+		switch {
+		case err != nil || d.Status == result.Pass:
+			return err
+		case d.Status == result.Fail:
 			return command.ErrFailed
 		}
-		return err
+		return errors.New("no verdict; a package whose replay agrees with both files can supply the hashes that they lack")
 	}
 	if c.Package == "" {
 		return compare(check.Fleet{})

@@ -16,6 +16,8 @@ import (
 type Diff struct {
 	Version int           `json:"version"`
 	Status  result.Status `json:"status"`
+	// Message says why there is no verdict, if the status is skip.
+	Message string `json:"message,omitempty"`
 	// Mismatch says how the two are not of one match and one tick.
 	Mismatch string `json:"mismatch,omitempty"`
 	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
@@ -102,12 +104,29 @@ func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Di
 		return nil, err
 	}
 	if d.Tick == nil && (d.Inputs == nil || d.Inputs.Same) {
-		if d.Agreed < 0 {
-			return nil, fmt.Errorf("%s and %s have no tick's hash in common, so they can't be compared without a package whose replay agrees with them", a.Path, b.Path)
-		}
 		d.Status = result.Pass
+		if d.Message = d.doubt(); d.Message != "" {
+			d.Status = result.Skip
+		}
 	}
 	return d, nil
+}
+
+// doubt says why two files in which no difference was found may differ all the same, or is empty.
+func (d *Diff) doubt() string {
+	a, b := d.sides[0], d.sides[1]
+	for i, s := range d.sides {
+		if s.lastTick() == 0 && a.Kind != "snapshot" && b.Kind != "snapshot" {
+			return sideNames[i] + " ends before its first tick"
+		}
+	}
+	switch shared := min(a.lastTick(), b.lastTick()); {
+	case d.Agreed < 0:
+		return "they have no tick's hash in common"
+	case d.Agreed < shared:
+		return fmt.Sprintf("they agree through tick %d and both reach tick %d, but have no later hash in common", d.Agreed, shared)
+	}
+	return ""
 }
 
 func mismatch(a, b *Evidence) string {

@@ -122,6 +122,8 @@ func (d *Diff) headline() string {
 		return fmt.Sprintf("DIFFER %s; %d of %d values differ", d.Mismatch, d.Differing, d.Values)
 	case d.Mismatch != "":
 		return "DIFFER " + d.Mismatch
+	case d.Status == result.Skip:
+		return "UNKNOWN: " + d.Message
 	case d.Status == result.Pass:
 		return fmt.Sprintf("SAME through tick %d, the last for which both have a hash", d.Agreed)
 	case d.Tick == nil:

@@ -77,9 +77,13 @@ func load(t *testing.T, file []byte) *Evidence {
 	return must(Load(path))
 }
 
-func (q quirk) replay(t *testing.T) *Evidence {
+func (q quirk) replay(t *testing.T) *Evidence { return q.replayOf(t, 250) }
+
+func (q quirk) replayOf(t *testing.T, ticks int) *Evidence {
 	w := q.worker(t, "")
-	return load(t, must(w.Record(t.Context(), w.Scenarios[0], 100, "")).File)
+	sc := w.Scenarios[0]
+	sc.Ticks = ticks
+	return load(t, must(w.Record(t.Context(), sc, 100, "")).File)
 }
 
 func (q quirk) snapshot(t *testing.T, tick int) []byte {
@@ -172,6 +176,12 @@ func TestCompare(t *testing.T) {
 		{"an edited snapshot", load(t, sound.snapshot(t, 50)), load(t, edited), nil, []string{"DIFFER at tick 50", "slip 0 4"}},
 		{"an edited snapshot and a replay", whole, load(t, edited), []*workers.Worker{good}, []string{"tick 50", "slip 0 4"}},
 		{"a snapshot and a replay", whole, load(t, slips.snapshot(t, 130)), []*workers.Worker{good}, []string{"DIFFER at tick 130", "slip 0 1"}},
+		{"no tick in common", whole, load(t, slips.snapshot(t, 130)), nil, []string{"UNKNOWN: they have no tick's hash in common"}},
+		{"a slip after the last common hash", whole, slips.replayOf(t, 150), nil, []string{"UNKNOWN: they agree through tick 100 and both reach tick 150"}},
+		{"the same, with a witness", whole, slips.replayOf(t, 150), []*workers.Worker{good}, []string{"DIFFER at one of ticks 101 to 150"}},
+		{"the same, with a witness for the shorter", whole, slips.replayOf(t, 150), []*workers.Worker{bad}, []string{"UNKNOWN", "agrees with B"}},
+		{"a shorter replay and a witness", whole, sound.replayOf(t, 150), []*workers.Worker{good}, []string{"SAME through tick 150"}},
+		{"a replay cut before its first flush", whole, load(t, whole.Recording[:len(whole.Recording)-20]), nil, []string{"UNKNOWN: B ends before its first tick"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := must(Compare(t.Context(), c.a, c.b, c.locals))
@@ -182,10 +192,6 @@ func TestCompare(t *testing.T) {
 				t.Errorf("status %s for\n%s", d.Status, &text)
 			}
 		})
-	}
-
-	if _, err := Compare(t.Context(), whole, load(t, slips.snapshot(t, 130)), nil); err == nil {
-		t.Error("files with no tick in common got a verdict")
 	}
 }
 
