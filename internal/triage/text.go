@@ -68,6 +68,7 @@ func (v *Verification) Text(w io.Writer, e *Evidence) {
 			report.Fields(w, r.Divergence, mostFields)
 		case r.Reason == result.Diverged:
 			line(w, "FAIL %s: it parts from the replay %s", r.label, span(r.Agreed, *r.Tick))
+			report.Fields(w, r.Divergence, mostFields)
 		case r.Reason == result.Crashed:
 			fmt.Fprintf(w, "FAIL %s: tick %d: %s\n", r.label, *r.Tick, printable.Lines(r.Message))
 		default:

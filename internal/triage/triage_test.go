@@ -217,6 +217,8 @@ func TestVerify(t *testing.T) {
 	}
 	_, text = verify(recorded, nil, bad)
 	wantLines(t, text, "FAIL bad: it parts from the replay at one of ticks 101 to 200")
+	_, text = verify(loadReport(t, reports(t, quirk{}, quirk{slipAt: 123})[0]), nil, bad)
+	wantLines(t, text, "FAIL bad: it parts from the replay at tick 123 slip 0 1")
 	_, text = verify(recorded, &digest, good)
 	wantLines(t, text, "ok good")
 	_, text = verify(quirk{otherInputAt: 7}.replay(t), &digest, good)

@@ -48,10 +48,13 @@ func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.D
 	if err != nil {
 		return nil, err
 	}
-	faithful := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Digest != replay.Digest{} })
+	var faithful *workers.Worker
+	if i := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Digest != replay.Digest{} }); i >= 0 {
+		faithful = fleet.Workers[i]
+	}
 	for i := range verdicts {
-		if verdicts[i].Reason == result.Diverged && faithful >= 0 {
-			if err := verdicts[i].narrow(ctx, e, fleet.Workers[faithful], fleet.Workers[i]); err != nil {
+		if verdicts[i].Reason == result.Diverged && (faithful != nil || len(e.states) > 0) {
+			if err := verdicts[i].narrow(ctx, e, faithful, fleet.Workers[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -94,19 +97,24 @@ func (e *Evidence) lastMarkBefore(tick int) int {
 	return (tick - 1) / e.HashEvery * e.HashEvery
 }
 
-// narrow finds the exact tick and the values, by way of a target that does agree with the recording.
-func (v *Verdict) narrow(ctx context.Context, e *Evidence, faithful, straying *workers.Worker) error {
-	var sides [2]side
-	for i, w := range []*workers.Worker{faithful, straying} {
-		run, err := playLocally(ctx, w, e.Recording, *v.Tick)
-		if err != nil {
+// narrow finds the exact tick and the values, by way of a target that does agree with the recording,
+// or if that is nil, of a report's states.
+func (v *Verdict) narrow(ctx context.Context, e *Evidence, faithful, straying *workers.Worker) (err error) {
+	recorded, local := side{Evidence: e}, side{Evidence: &Evidence{}}
+	if faithful != nil {
+		if recorded.witness, err = playLocally(ctx, faithful, e.Recording, *v.Tick); err != nil {
 			return err
 		}
-		sides[i] = side{&Evidence{}, run}
 	}
-	agreed, divergence, err := locate(ctx, sides)
-	if err == nil && divergence.Tick != nil {
-		v.Agreed, v.Divergence, v.Against = agreed, divergence, faithful.Plan.Name
+	if local.witness, err = playLocally(ctx, straying, e.Recording, *v.Tick); err != nil {
+		return err
 	}
-	return err
+	agreed, divergence, err := locate(ctx, [2]side{recorded, local})
+	if err != nil || divergence.Tick == nil {
+		return err
+	}
+	if v.Agreed, v.Divergence = agreed, divergence; faithful != nil {
+		v.Against = faithful.Plan.Name
+	}
+	return nil
 }
