@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/samebits/samebits/internal/check"
@@ -185,6 +186,10 @@ func (c snapshotCmd) Run(ctx context.Context, streams command.Streams) error {
 	pkg, evidence, err := c.load()
 	if err != nil {
 		return err
+	}
+	in, _ := os.Stat(evidence.Path)
+	if out, err := os.Stat(c.Out); err == nil && os.SameFile(in, out) {
+		return fmt.Errorf("--out would overwrite %s, the file that is read: name another", evidence.Path)
 	}
 	tick := *cmp.Or(c.Tick, &evidence.Ticks)
 	if tick < 0 || tick > evidence.Ticks {
