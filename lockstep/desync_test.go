@@ -129,6 +129,9 @@ func TestAReportReadsBack(t *testing.T) {
 		"has version 2":       strings.Replace(string(text), `"version": 1`, `"version": 2`, 1),
 		"not a desync report": `{"version": 1}`,
 		"unexpected end":      string(text[:len(text)/2]),
+		"lacks its hash":      strings.Replace(string(text), `"hash": "`, `"hush": "`, 1),
+		"is not a list":       strings.Replace(string(text), `"log": [`, `"log": 1, "x": [`, 1),
+		"limit of 8192":       strings.Replace(string(text), `"log": [`, `"log": [`+strings.Repeat("{},", 8192), 1),
 		"out of order":        strings.Replace(string(text), `"tick": 3`, `"tick": 30`, 1),
 	} {
 		_, err := ReadReport(strings.NewReader(spoiled))

@@ -112,7 +112,12 @@ func ReadReport(r io.Reader) (*Report, error) {
 	if len(text) > maxReportSize {
 		return nil, fmt.Errorf("the report is larger than the limit of %d MiB", maxReportSize>>20)
 	}
-	var file reportFile
+	var file struct {
+		reportFile
+		// These hide the report's own.
+		States shortList[replay.Snapshot] `json:"states"`
+		Log    shortList[Event]           `json:"log"`
+	}
 	// Unmarshal goes on past a value of the wrong type, so a later version is still recognised.
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
 	switch {
@@ -124,9 +129,33 @@ func ReadReport(r io.Reader) (*Report, error) {
 		return nil, fmt.Errorf(`not a desync report: its "format" is not %q`, reportFormat)
 	}
 	for i, state := range file.States {
-		if state.Tick < 0 || state.Fields == nil || i > 0 && state.Tick != file.States[i-1].Tick+1 {
-			return nil, fmt.Errorf("the report's state of tick %d is out of order, or lacks its fields", state.Tick)
+		if state.Tick < 0 || state.Fields == nil || state.Hash == (sim.Hash{}) || i > 0 && state.Tick != file.States[i-1].Tick+1 {
+			return nil, fmt.Errorf("the report's state of tick %d is out of order, or lacks its hash or fields", state.Tick)
 		}
 	}
+	file.Report.States, file.Report.Log = file.States, Log(file.Log)
 	return &file.Report, nil
+}
+
+// A shortList has no more entries than a session writes. In memory, an entry takes many times the three
+// bytes that it can take in a file.
+type shortList[T any] []T
+
+// UnmarshalJSON stops at the first entry too many.
+func (l *shortList[T]) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if start, err := decoder.Token(); err != nil || start != nil && start != json.Delim('[') {
+		return errors.New(`its "states" or "log" is not a list`)
+	}
+	for *l = nil; decoder.More(); {
+		if len(*l) == logSize {
+			return fmt.Errorf("it has more states or events than the limit of %d", logSize)
+		}
+		var entry T
+		if err := decoder.Decode(&entry); err != nil {
+			return err
+		}
+		*l = append(*l, entry)
+	}
+	return nil
 }
