@@ -211,3 +211,18 @@ func TestAMinorityNamesNobodyThoughItHasMostOfTheHashesSoFar(t *testing.T) {
 		t.Errorf("got %v", e)
 	}
 }
+
+func TestTheHashOfAPeerWhoPlayedOtherInputsBeforeItCrashedIsNoDesync(t *testing.T) {
+	c := tallyConfig(5, 50)
+	c.HashEvery, c.Delay = 1, 0
+	n := newNetwork(t, 1, c)
+	n.runToTick(0, 10)
+	n.cut[4] = everyone(5) &^ only(3) // only player 3 gets player 4's last input
+	n.runFor(10 * frame)
+	if n.sessions[3].match.Tick() <= n.sessions[0].match.Tick() {
+		t.Fatal("player 3 is not ahead")
+	}
+	n.halted = only(3) | only(4)
+	n.finish()
+	n.wantFinished(0, 1, 2)
+}
