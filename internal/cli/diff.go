@@ -58,7 +58,7 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 		case d.Status == result.Fail:
 			return command.ErrFailed
 		}
-		return errors.New("no verdict; a package whose replay agrees with both files can supply the hashes that they lack")
+		return errors.New("the files could not be compared")
 	}
 	if c.Package == "" {
 		return compare(check.Fleet{})

@@ -114,6 +114,7 @@ func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Di
 
 // doubt says why two files in which no difference was found may differ all the same, or is empty.
 func (d *Diff) doubt() string {
+	const remedy = "; a package whose replay agrees with both can supply more"
 	a, b := d.sides[0], d.sides[1]
 	for i, s := range d.sides {
 		if s.lastTick() == 0 && a.Kind != "snapshot" && b.Kind != "snapshot" {
@@ -122,9 +123,11 @@ func (d *Diff) doubt() string {
 	}
 	switch shared := min(a.lastTick(), b.lastTick()); {
 	case d.Agreed < 0:
-		return "they have no tick's hash in common"
+		return "they have no tick's hash in common" + remedy
 	case d.Agreed < shared:
-		return fmt.Sprintf("they agree through tick %d and both reach tick %d, but have no later hash in common", d.Agreed, shared)
+		return fmt.Sprintf("they agree through tick %d and both reach tick %d, but have no later hash in common%s", d.Agreed, shared, remedy)
+	case a.stateless() || b.stateless():
+		return statelessWarning
 	}
 	return ""
 }

@@ -157,6 +157,30 @@ func LoadRecording(path string) (*Evidence, error) {
 
 func (e *Evidence) lastTick() int { return e.marks[len(e.marks)-1].tick }
 
+const statelessWarning = "the state is empty: State writes no values, so every run agrees"
+
+type emptyGame struct{}
+
+func (emptyGame) Step(int, []sim.Input) {}
+func (emptyGame) State(*sim.Writer)     {}
+
+// stateless reports whether a file's states are empty, or its hashes those of a simulation that never writes a value.
+func (e *Evidence) stateless() bool {
+	if len(e.states) > 0 {
+		return !slices.ContainsFunc(e.states, func(s replay.Snapshot) bool { return len(s.Fields) > 0 })
+	}
+	m, err := sim.Start(sim.Scenario{New: func(uint64) sim.Simulation { return emptyGame{} }})
+	for _, mark := range e.marks {
+		for err == nil && m.Tick() < mark.tick {
+			err = m.Step(nil)
+		}
+		if err != nil || m.Hash() != mark.hash {
+			return false
+		}
+	}
+	return true
+}
+
 func (e *Evidence) stateAt(tick int) ([]sim.Field, bool) {
 	i, ok := slices.BinarySearchFunc(e.states, tick, func(s replay.Snapshot, tick int) int { return cmp.Compare(s.Tick, tick) })
 	if !ok {

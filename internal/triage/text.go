@@ -75,6 +75,9 @@ func (v *Verification) Text(w io.Writer, e *Evidence) {
 			line(w, "FAIL %s: %s", r.label, r.Message)
 		}
 	}
+	for _, warning := range v.Warnings {
+		note(w, "warning", "%s", warning.Message)
+	}
 	if e.Fingerprint.Arch == "" {
 		return
 	}

@@ -20,6 +20,7 @@ import (
 // A quirk is how one machine's game goes wrong. The zero quirk is a sound game.
 type quirk struct {
 	slipAt, healAt, panicAt int
+	stateless               bool
 	otherInputAt            int // a tick on which player 1's unused second byte differs
 }
 
@@ -41,6 +42,9 @@ func (g *game) Step(tick int, inputs []sim.Input) {
 }
 
 func (g *game) State(w *sim.Writer) {
+	if g.stateless {
+		return
+	}
 	w.Int("sum", g.sum)
 	w.Int("slip", g.slip)
 }
@@ -176,6 +180,8 @@ func TestCompare(t *testing.T) {
 		{"an edited snapshot", load(t, sound.snapshot(t, 50)), load(t, edited), nil, []string{"DIFFER at tick 50", "slip 0 4"}},
 		{"an edited snapshot and a replay", whole, load(t, edited), []*workers.Worker{good}, []string{"tick 50", "slip 0 4"}},
 		{"a snapshot and a replay", whole, load(t, slips.snapshot(t, 130)), []*workers.Worker{good}, []string{"DIFFER at tick 130", "slip 0 1"}},
+		{"a State that writes nothing", quirk{stateless: true}.replay(t), quirk{stateless: true, slipAt: 5}.replay(t), nil, []string{"UNKNOWN: the state is empty"}},
+		{"empty snapshots", load(t, quirk{stateless: true}.snapshot(t, 9)), load(t, quirk{stateless: true}.snapshot(t, 9)), nil, []string{"UNKNOWN: the state is empty"}},
 		{"no tick in common", whole, load(t, slips.snapshot(t, 130)), nil, []string{"UNKNOWN: they have no tick's hash in common"}},
 		{"a slip after the last common hash", whole, slips.replayOf(t, 150), nil, []string{"UNKNOWN: they agree through tick 100 and both reach tick 150"}},
 		{"the same, with a witness", whole, slips.replayOf(t, 150), []*workers.Worker{good}, []string{"DIFFER at one of ticks 101 to 150"}},
@@ -219,6 +225,8 @@ func TestVerify(t *testing.T) {
 	wantLines(t, text, "FAIL bad: it parts from the replay at one of ticks 101 to 200")
 	_, text = verify(loadReport(t, reports(t, quirk{}, quirk{slipAt: 123})[0]), nil, bad)
 	wantLines(t, text, "FAIL bad: it parts from the replay at tick 123 slip 0 1")
+	_, text = verify(quirk{stateless: true}.replay(t), nil, quirk{stateless: true}.worker(t, "blind"))
+	wantLines(t, text, "ok blind", "warning the state is empty")
 	_, text = verify(recorded, &digest, good)
 	wantLines(t, text, "ok good")
 	_, text = verify(quirk{otherInputAt: 7}.replay(t), &digest, good)

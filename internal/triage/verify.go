@@ -20,9 +20,10 @@ const (
 
 // Verification is a recording's outcome on each target, as --json prints it.
 type Verification struct {
-	Version int             `json:"version"`
-	Targets []result.Target `json:"targets"`
-	Results []Verdict       `json:"results"`
+	Version  int              `json:"version"`
+	Targets  []result.Target  `json:"targets"`
+	Results  []Verdict        `json:"results"`
+	Warnings []result.Warning `json:"warnings,omitempty"`
 }
 
 // Verdict is a recording's outcome on one target.
@@ -59,7 +60,11 @@ func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.D
 			}
 		}
 	}
-	return &Verification{result.Version, fleet.Describe(), verdicts}, nil
+	v := &Verification{Version: result.Version, Targets: fleet.Describe(), Results: verdicts}
+	if e.stateless() {
+		v.Warnings = []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
+	}
+	return v, nil
 }
 
 func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay.Digest) (Verdict, error) {
