@@ -34,7 +34,11 @@ func (e *MismatchError) Error() string {
 // and a [*MismatchError] if it may not. Any other error means that it could not tell, as with
 // [ErrNotComparable], and is no reason to admit the peer.
 func Compare(local, remote Fingerprint, profile Profile) error {
-	if local.Version != Version || remote.Version != Version {
+	if local.Version == remote.Version && local.Version != Version {
+		return fmt.Errorf("%w here: both batteries are version %d, and this release of samebits knows version %d",
+			ErrNotComparable, local.Version, Version)
+	}
+	if local.Version != remote.Version {
 		return fmt.Errorf("%w: their batteries are versions %d and %d; build both peers with one release of samebits",
 			ErrNotComparable, min(local.Version, remote.Version), max(local.Version, remote.Version))
 	}
