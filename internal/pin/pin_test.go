@@ -40,6 +40,9 @@ func TestVerificationSeesEachSwitch(t *testing.T) {
 			{"GOARCH=loong64", true, true},
 			{"GOARCH=mips64le", false, false},
 		} {
+			if toolchain != "" && (!c.fuses || !c.assembly) {
+				continue // the others show both switches at work
+			}
 			t.Run(toolchain+" "+c.env, func(t *testing.T) {
 				if toolchain != "" || c.env != "GOARCH=arm64" {
 					testmodule.NeedFull(t)
