@@ -37,13 +37,20 @@ func (s *suite) build(ctx context.Context) (*check.Checker, error) {
 // goWithOwnTags builds workers from the same files as go test -tags built this program from.
 func goWithOwnTags(ctx context.Context) (gotool.Go, error) {
 	var g gotool.Go
+	if ownTags() == "" {
+		return g, nil
+	}
+	settings, err := g.Settings(ctx)
+	return g.With("GOFLAGS=" + settings.GOFLAGS + " -tags=" + ownTags()), err
+}
+
+func ownTags() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "-tags" {
-				settings, err := g.Settings(ctx)
-				return g.With("GOFLAGS=" + settings.GOFLAGS + " -tags=" + setting.Value), err
+				return setting.Value
 			}
 		}
 	}
-	return g, nil
+	return ""
 }

@@ -101,6 +101,9 @@ func (s *suite) hostRun(ctx context.Context, name string) (check.HostRun, error)
 func (s *suite) conclude(ctx context.Context, w *workers.Worker, results ...result.Result) (outcome, error) {
 	r := &result.Report{Package: s.pattern, Pinned: s.Pinned, Targets: []result.Target{check.Describe(w)}, Results: results}
 	o := outcome{failure: report.Failures(r)}
+	if o.failure != "" && ownTags() != "" {
+		o.failure += "  run samebits with " + printable.Command("GOFLAGS=-tags="+ownTags()) + ", as this test was built\n"
+	}
 	last := results[len(results)-1]
 	if last.Status == result.Skip {
 		o.skip = last.Message

@@ -33,7 +33,7 @@ import (
 func Specs(scenarios func() []sim.Scenario, options ...Option) bool {
 	var s *suite
 	// Unlike AfterSuite, a suite may have many of these. It runs once every process has finished.
-	ginkgo.ReportAfterSuite("remove samebits' workers", func(ginkgo.Report) {
+	ginkgo.ReportAfterSuite("samebits", func(ginkgo.Report) {
 		if dir, err := sharedScratch(); err == nil {
 			_ = os.RemoveAll(dir) // what stays is in a cache
 		}

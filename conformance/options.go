@@ -44,7 +44,7 @@ func newConfig(options []Option) (c config, err error) {
 	}
 	if list := cmp.Or(os.Getenv("SAMEBITS_TARGETS"), c.targetList); list != "" {
 		if c.Targets, err = target.Parse(list); err != nil {
-			return c, err
+			return c, fmt.Errorf("in SAMEBITS_TARGETS or the Targets option: %w", err)
 		}
 	}
 	pinned, err := strconv.ParseBool(cmp.Or(os.Getenv("SAMEBITS_PINNED"), "0"))

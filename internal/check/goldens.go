@@ -87,7 +87,7 @@ func (g Goldens) Judge(sc worker.Scenario, run TargetRun, all []TargetRun, requi
 		finding = "every float class differs from its golden, so the code changed"
 	}
 	if len(all) == 1 {
-		finding = "either the code changed, or this machine differs from those that made the golden: no other target ran"
+		finding = "either the code changed, or this machine differs from those that made the golden: no other target was checked"
 	}
 	return failed(r, result.CodeChanged, finding+". If a change was meant, run: "+g.command("update"))
 }
@@ -113,7 +113,7 @@ func (g Goldens) judgeAlone(sc worker.Scenario, run TargetRun, required bool) re
 	case errors.Is(err, golden.ErrNewer):
 		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Upgrade samebits", g.Path(name), err))
 	case errors.Is(err, golden.ErrForeign):
-		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Move it away", g.Path(name), err))
+		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Move it away%s", g.Path(name), err, update))
 	case err != nil:
 		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Restore it, or run: %s", g.Path(name), err, g.command("update")))
 	case stored.Changes(now) != "":

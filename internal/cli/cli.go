@@ -8,6 +8,16 @@ import (
 	"github.com/samebits/samebits/internal/command"
 )
 
+const description = `Prove that a simulation gives the same bits on every platform, and find out why when it doesn't.
+
+Examples:
+
+	samebits update ./scenarios
+	samebits check ./scenarios --targets amd64,arm64
+	samebits explain ./scenarios
+
+Exit codes: 0 all agreed, 1 a divergence or a finding, 2 could not run.`
+
 type grammar struct {
 	command.Version
 
@@ -29,6 +39,6 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	return command.Program[grammar]{
 		Name:        "samebits",
-		Description: "Prove that a simulation gives the same bits on every platform, and find out why when it doesn't.",
+		Description: description,
 	}.Main(args, stdout, stderr)
 }

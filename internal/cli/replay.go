@@ -131,7 +131,9 @@ type replayArgs struct {
 
 func (a replayArgs) load() (pkg string, e *triage.Evidence, err error) {
 	pkg, file := a.First, a.Second
-	if file == "" {
+	if info, err := os.Stat(pkg); file == "" && err == nil && info.IsDir() {
+		return "", nil, fmt.Errorf("name the replay file after the package %s", pkg)
+	} else if file == "" {
 		pkg, file = "./scenarios", a.First
 	}
 	e, err = triage.LoadRecording(file)

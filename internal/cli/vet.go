@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/gotool"
 	"github.com/samebits/samebits/internal/vet"
 )
 
@@ -31,7 +33,7 @@ Examples:
 
     samebits vet ./...
     samebits vet --pinned --enable float-to-int ./scenarios
-    go vet -vettool=$(which samebits) ./...`
+    go vet -vettool="$(go tool -n samebits)" ./...`
 }
 
 func (c *vetCmd) Run(ctx context.Context, streams command.Streams) error {
@@ -44,6 +46,9 @@ func (c *vetCmd) Run(ctx context.Context, streams command.Streams) error {
 	findings, err := vet.Run(ctx, vet.Options{Patterns: c.Packages, Pinned: c.Pinned, Enable: c.Enable, Disable: c.Disable})
 	switch {
 	case err != nil:
+		if settings, envErr := (gotool.Go{}).Settings(ctx); envErr == nil {
+			err = cmp.Or(settings.RequireModule(), err)
+		}
 	case c.JSON:
 		err = vet.PrintJSON(streams.Out, findings)
 	case len(findings) == 0:

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -45,6 +46,9 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": p.Name + " " + version()},
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(Streams{stdout, stderr}))
+	if len(args) > 0 && args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
 	parsed, err := parser.Parse(args)
 	switch {
 	case answered:

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -74,4 +75,12 @@ func (g Go) Settings(ctx context.Context) (Settings, error) {
 		return settings, err
 	}
 	return settings, json.Unmarshal(out, &settings)
+}
+
+// RequireModule fails outside a module or a workspace.
+func (s Settings) RequireModule() error {
+	if s.GOMOD == os.DevNull && s.GOWORK == "" {
+		return errors.New("there is no go.mod in this folder or above: run samebits inside your game's module, or make one with go mod init")
+	}
+	return nil
 }

@@ -62,7 +62,7 @@ func Run(ctx context.Context, c *check.Checker) (*result.Report, error) {
 	for _, r := range recordings {
 		report.Results, report.Warnings = append(report.Results, r.results...), append(report.Warnings, r.host.Warnings...)
 		if r.goldens == nil {
-			report.Files = append(report.Files, result.File{Name: r.scenario.Name, Action: result.Refused, Detail: "its runs must agree first"})
+			report.Files = append(report.Files, result.File{Name: r.scenario.Name, Action: result.Refused, Detail: "mend its failure first"})
 		}
 		for _, g := range r.goldens {
 			file, err := u.plan(g)

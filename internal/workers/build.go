@@ -123,6 +123,8 @@ func (p *Package) buildError(plan target.Plan, err error) error {
 		return fmt.Errorf("in %s, Scenarios is a %s: declare it as %s", p.Pattern, found, signature)
 	case strings.Contains(message, simPath+"/worker") && strings.Contains(message, "vendor"):
 		return errors.New("the vendor folder lacks samebits' worker: run go mod vendor")
+	case strings.Contains(message, "missing go.sum entry"):
+		return errors.New("go.sum lacks a module that the build needs: run go mod tidy")
 	case plan.Name != p.Host.GOARCH:
 		return fmt.Errorf("%s does not build for %s: fix that, or leave the target out with --targets\n%w", p.Pattern, plan.Name, err)
 	}

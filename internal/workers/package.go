@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -65,6 +66,12 @@ func OpenUnder(ctx context.Context, g gotool.Go, pattern, scratchParent string) 
 	if err != nil {
 		return nil, err
 	}
+	if err := settings.RequireModule(); err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(pattern, ".go") {
+		return nil, fmt.Errorf("%s is a file: name its folder, as in ./scenarios", pattern)
+	}
 	listed, err := list(ctx, g, pattern)
 	if err != nil {
 		return nil, err
@@ -81,6 +88,10 @@ func OpenUnder(ctx context.Context, g gotool.Go, pattern, scratchParent string) 
 	for _, dep := range listed {
 		if dep.Standard {
 			continue
+		}
+		if dep.ImportPath == simPath && dep.Error != nil {
+			return nil, fmt.Errorf("the samebits library is not set up in this module: add it to go.mod as its README says, "+
+				"and run go mod tidy\n%s", strings.TrimSuffix(strings.SplitN(dep.Error.Err, "\n", 2)[0], "; to add it:"))
 		}
 		if len(dep.CgoFiles) > 0 {
 			return nil, fmt.Errorf("%s uses cgo, which can't be built for other targets: keep it out of what %s imports, "+
@@ -135,7 +146,7 @@ func soleRoot(listed []listedPackage, pattern string) (listedPackage, error) {
 	root := roots[0]
 	switch {
 	case root.Error != nil && root.Name == "":
-		return root, fmt.Errorf("can't load %s: %s\nName the package that exports %s, as in ./game", pattern, root.Error.Err, signature)
+		return root, fmt.Errorf("can't load %s: %s\nName the package that exports %s by a path that starts with a dot, as in ./scenarios, or . for this folder", pattern, root.Error.Err, signature)
 	case root.Error != nil:
 		return root, fmt.Errorf("can't load %s: %s", pattern, root.Error.Err)
 	case root.Name == "main":
