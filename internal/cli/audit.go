@@ -10,6 +10,8 @@ type auditCmd struct {
 	All    bool   `help:"List every fused line, not the first few of each package."`
 }
 
+func (*auditCmd) Help() string { return "Example:\n\n\tsamebits audit game.exe" }
+
 func (c *auditCmd) Run(streams command.Streams) error {
 	reports, err := audit.File(c.Binary)
 	for _, report := range reports {

@@ -19,6 +19,14 @@ const buildHelp = `Usage: samebits build [go build arguments]
 Run go build with fused multiply-add and the assembly of package math turned off,
 and verify that both took effect. Your own -gcflags, -overlay and GOFLAGS are kept.
 Set GOOS and GOARCH to cross-compile. For the arguments, see "go help build".
+
+Examples:
+
+    samebits build -o game ./cmd/game
+    GOARCH=arm64 samebits build ./cmd/game
+
+GOOS and GOARCH would also make go tool build samebits itself for that platform:
+run the path that "go tool -n samebits" prints.
 `
 
 func (c *buildCmd) Run(ctx context.Context, streams command.Streams) error {

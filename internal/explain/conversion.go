@@ -19,7 +19,7 @@ const clampAdvice = "clamp the float to the integer's range, and rule out NaN, b
 // saturated returns the switches with which amd64's out-of-range conversions saturate, as arm64's do.
 func (q *inquiry) saturated() pin.Switches {
 	s := q.mode()
-	s.GCFlags = bisect.NewListing(bisect.Saturate, q.ownPackages()).ListFlags()
+	s.GCFlags = bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.ownPackages()).ListFlags()
 	return s
 }
 
@@ -77,8 +77,8 @@ func (q *inquiry) findConversion(ctx context.Context, amd64 side) error {
 	if err != nil {
 		return err
 	}
-	listing := bisect.NewListing(bisect.Saturate, q.ownPackages())
-	listing.Add(w.Diagnostics, q.Package.Go.Dir)
+	listing := bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.ownPackages())
+	listing.Add(w.Diagnostics)
 	found, err := q.search(listing.Lines(), func(lines []bisect.Line) (bool, error) {
 		b := alike(q.mode())
 		b[1].GCFlags = listing.Flags(lines)

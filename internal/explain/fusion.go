@@ -35,7 +35,7 @@ func (q *inquiry) whereFused(s pin.Switches) builds {
 }
 
 func (q *inquiry) listFused(ctx context.Context, base pin.Switches, packages []string) (*bisect.Listing, error) {
-	listing := bisect.NewListing(bisect.Fuse, packages)
+	listing := bisect.NewListing(bisect.Fuse, q.Package.Go.Dir, packages)
 	base.GCFlags = listing.ListFlags()
 	b := q.whereFused(base)
 	built, err := both(func(i int) (*workers.Worker, error) { return q.worker(ctx, q.sides[i], b[i]) })
@@ -43,7 +43,7 @@ func (q *inquiry) listFused(ctx context.Context, base pin.Switches, packages []s
 		return nil, err
 	}
 	for _, w := range built {
-		listing.Add(w.Diagnostics, q.Package.Go.Dir)
+		listing.Add(w.Diagnostics)
 	}
 	return listing, nil
 }

@@ -68,8 +68,8 @@ func (v *Verification) Text(w io.Writer, e *Evidence) {
 			report.Fields(w, r.Divergence, mostFields)
 		case r.Reason == result.Diverged:
 			line(w, "FAIL %s: it parts from the replay %s", r.label, span(r.Agreed, *r.Tick))
-			line(w, "  the code has changed, or it was recorded on a machine that differs: --targets core looks for one that agrees")
 			report.Fields(w, r.Divergence, mostFields)
+			line(w, "  the code has changed, or it was recorded on a machine that differs: --targets core looks for one that agrees")
 		case r.Reason == result.Crashed:
 			fmt.Fprintf(w, "FAIL %s: tick %d: %s\n", r.label, *r.Tick, printable.Lines(r.Message))
 		default:

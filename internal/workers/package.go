@@ -62,6 +62,10 @@ func Open(ctx context.Context, dir, pattern string) (*Package, error) {
 
 // OpenUnder is Open for a caller that would rather remove a folder of its own than call Close.
 func OpenUnder(ctx context.Context, g gotool.Go, pattern, scratchParent string) (*Package, error) {
+	var err error
+	if g.Dir, err = filepath.Abs(g.Dir); err != nil {
+		return nil, err
+	}
 	settings, err := g.Settings(ctx)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,8 @@ func TestTheCompilerObeysTheFlags(t *testing.T) {
 		}
 		return diagnostics
 	}
-	listing := NewListing(Fuse, packages)
-	listing.Add(build(listing.ListFlags()), g.Dir)
+	listing := NewListing(Fuse, g.Dir, packages)
+	listing.Add(build(listing.ListFlags()))
 	lines := listing.Lines()
 	inlined := filepath.Join(g.Dir, "fmainline", "fmainline.go")
 	if len(lines) != 4 || !slices.Equal(lines[3].Stack, []Position{{inlined, 29}, {inlined, 14}}) {
@@ -100,8 +100,8 @@ func TestSearchFindsTheLinesThatMatter(t *testing.T) {
 func FuzzAdd(f *testing.F) {
 	f.Add("# game\nC:\\my game\\a.go:29:20; b.go:14:52 (U) [bisect-match 0x8e51d34f40fa038a]\r\n")
 	f.Fuzz(func(t *testing.T, diagnostics string) {
-		listing := NewListing(Fuse, []string{"game"})
-		count := listing.Add([]byte(diagnostics), "")
+		listing := NewListing(Fuse, "", []string{"game"})
+		count := listing.Add([]byte(diagnostics))
 		if lines := listing.Lines(); len(lines) > count || len(listing.Flags(lines[:len(lines)/2])) != 1 {
 			t.Errorf("%d sites on %d lines", count, len(lines))
 		}

@@ -6,6 +6,7 @@ package bisect
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -41,21 +42,24 @@ func (l Line) Is(other Line) bool { return slices.Equal(l.Stack, other.Stack) }
 // A Listing is the sites in some packages.
 type Listing struct {
 	choice   Choice
+	dir      string // where the go command runs
 	packages []string
 	ids      map[string][]uint64 // by package
 	lines    map[string]Line     // by stack
 }
 
-// NewListing returns an empty listing. Build with its ListFlags, and Add what the compiler printed.
-func NewListing(choice Choice, packages []string) *Listing {
-	return &Listing{choice, packages, map[string][]uint64{}, map[string]Line{}}
+// NewListing returns an empty listing. Build in dir with its ListFlags, and Add what the compiler printed.
+func NewListing(choice Choice, dir string, packages []string) *Listing {
+	return &Listing{choice, dir, packages, map[string][]uint64{}, map[string]Line{}}
 }
 
 // ListFlags returns -gcflags values that make the choice at every site, and print each.
 func (l *Listing) ListFlags() []string {
 	var flags []string
 	for _, pkg := range l.packages {
-		flags = append(flags, l.flag(pkg, "vy"))
+		// Go prints paths relative to its folder, and replays them from its cache in any other.
+		// -D only affects local imports, so here it just puts the folder into the cache's key.
+		flags = append(flags, fmt.Sprintf("%s -D=%x", l.flag(pkg, "vy"), crc32.ChecksumIEEE([]byte(l.dir))))
 	}
 	return flags
 }
@@ -70,8 +74,8 @@ var (
 	position   = regexp.MustCompile(`(.+?):(\d+):\d+(?:; |$)`)
 )
 
-// Add reads the diagnostics of a build that ran in dir, and returns how many sites they report.
-func (l *Listing) Add(diagnostics []byte, dir string) int {
+// Add reads the diagnostics of a build, and returns how many sites they report.
+func (l *Listing) Add(diagnostics []byte) int {
 	var pkg string
 	count := 0
 	for text := range strings.Lines(string(diagnostics)) {
@@ -88,7 +92,7 @@ func (l *Listing) Add(diagnostics []byte, dir string) int {
 			number, _ := strconv.Atoi(p[2])
 			file := filepath.FromSlash(p[1])
 			if !filepath.IsAbs(file) && !strings.HasPrefix(file, "$GOROOT") {
-				file = filepath.Join(dir, file)
+				file = filepath.Join(l.dir, file)
 			}
 			stack = append(stack, Position{file, number})
 		}

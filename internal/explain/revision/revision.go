@@ -7,12 +7,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/samebits/samebits/internal/proc"
 )
@@ -82,35 +79,7 @@ func Export(ctx context.Context, moduleDir, rev string) (_ *Copy, err error) {
 	if _, err := git(ctx, top, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/"); err != nil {
 		return nil, err
 	}
-	return c, c.anchorReplacements(moduleDir, prefix)
-}
-
-// anchorReplacements keeps a replace directive that leads out of the repository pointing where it did.
-func (c *Copy) anchorReplacements(moduleDir, prefix string) error {
-	path := filepath.Join(c.Dir, "go.mod")
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("commit %s has no %sgo.mod", c.Commit, prefix)
-	}
-	mod, err := modfile.Parse(path, text, nil)
-	if err != nil {
-		return err
-	}
-	for _, r := range mod.Replace {
-		if to := r.New.Path; r.New.Version == "" && !filepath.IsAbs(to) && !filepath.IsLocal(filepath.Join(prefix, to)) {
-			if err := mod.AddReplace(r.Old.Path, r.Old.Version, filepath.Join(moduleDir, to), ""); err != nil {
-				return err
-			}
-		}
-	}
-	if text, err = mod.Format(); err != nil {
-		return err
-	}
-	// Removed first, since it may be a link that leads out of the copy.
-	if err := os.Remove(path); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text, 0o666)
+	return c, c.anchor(top, tree, prefix)
 }
 
 // Remove deletes the copy.

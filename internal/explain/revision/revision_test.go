@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"golang.org/x/mod/modfile"
@@ -13,7 +14,8 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("needs git")
 	}
-	top := filepath.Join(t.TempDir(), "my repo")
+	temp, _ := filepath.EvalSymlinks(t.TempDir()) // as git reports it
+	top := filepath.Join(temp, "my repo")
 	module := filepath.Join(top, "game")
 	must := func(err error) {
 		t.Helper()
@@ -27,10 +29,13 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 		return out
 	}
 	must(os.MkdirAll(module, 0o777))
+	must(os.MkdirAll(filepath.Join(top, "inside"), 0o777))
 	for name, text := range map[string]string{
-		"go.mod":         "module game\nreplace (\n\tinside => ../inside\n\toutside => ../../outside\n)\n",
-		"rules.go":       "then",
-		".gitattributes": "rules.go export-ignore\n",
+		"go.mod":           "module game\nreplace (\n\tinside => ../inside\n\toutside => ../../outside\n\tuntracked => ./clone\n)\n",
+		"../inside/go.mod": "module inside\n",
+		"../go.work":       "use (\n\t./game\n\t./game/clone\n)\n",
+		"rules.go":         "then",
+		".gitattributes":   "rules.go export-ignore\n",
 	} {
 		must(os.WriteFile(filepath.Join(module, name), []byte(text), 0o666))
 	}
@@ -51,6 +56,15 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 	must(err)
 	if mod.Replace[0].New.Path != "../inside" || mod.Replace[1].New.Path != filepath.Join(filepath.Dir(top), "outside") {
 		t.Errorf("go.mod:\n%s", text)
+	}
+	clone := filepath.Join(module, "clone")
+	text, err = os.ReadFile(filepath.Join(c.Dir, "..", "go.work"))
+	must(err)
+	work, err := modfile.ParseWork("go.work", text, nil)
+	must(err)
+	uses := []string{work.Use[0].Path, work.Use[1].Path}
+	if mod.Replace[2].New.Path != clone || !slices.Contains(uses, clone) || !slices.Contains(uses, "./game") {
+		t.Errorf("the untracked clone is at %s, and go.work uses %q", mod.Replace[2].New.Path, uses)
 	}
 	if status := run("status", "--porcelain"); status != "M  game/rules.go" {
 		t.Errorf("the index or the work tree changed: %q", status)
