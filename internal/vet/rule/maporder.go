@@ -100,6 +100,7 @@ func (u *unordered) callbacks(call *ssa.Call, params []role) {
 		u.function(body, params, nil)
 	}
 	u.examinePeeks()
+	u.examineHelpers()
 }
 
 func (u *unordered) reflectLoop(next *ssa.Call) {

@@ -19,6 +19,7 @@ type region struct {
 	roles  map[ssa.Value]role
 	via    []ssa.Instruction // the calls that lead here from the outermost region
 
+	cells    []*cell
 	compared []ssa.Value
 }
 

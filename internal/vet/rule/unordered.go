@@ -25,6 +25,7 @@ type unordered struct {
 	sends     []*ssa.Send
 	perTurn   map[*types.Var]bool // fields that a turn writes in its own element
 	peeks     []peek
+	regions   []*region
 	following map[*ssa.BasicBlock]bool // loops under examination, shared with those that they lead to
 }
 
@@ -58,6 +59,7 @@ func (u *unordered) loop(inside ssa.Instruction, roles map[ssa.Value]role) {
 		g.examineExits()
 	}
 	u.examinePeeks()
+	u.examineHelpers()
 }
 
 // function examines a function that is called for each element.
@@ -119,6 +121,7 @@ func (g *region) examine() {
 		}
 	}
 	g.judge(cells)
+	g.cells, g.regions = cells, append(g.regions, g)
 }
 
 // topField returns the field of a whole object within which an address lies, or nil.

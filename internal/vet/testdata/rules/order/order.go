@@ -39,6 +39,7 @@ type Game struct {
 	List, Order           []int
 	Bytes                 []byte
 	Flag                  bool
+	Red, Blue             purse
 	Dice                  *rand.Rand
 	Rolls                 *rng.Rand
 	Shared                *sync.Map `samebits:"-"`
@@ -57,6 +58,7 @@ func (g *Game) Step(int, []sim.Input) {
 	g.accumulates()
 	g.collects()
 	g.calls()
+	g.sharesWithHelpers()
 	g.iterates()
 	g.commutes()
 	g.sortsFirst()
@@ -402,4 +404,48 @@ func (g *Game) sortsFirst() {
 	byHealth := slices.Collect(maps.Values(g.Units))
 	slices.SortFunc(byHealth, func(a, b *Unit) int { return cmp.Or(cmp.Compare(a.HP, b.HP), cmp.Compare(a.ID, b.ID)) })
 	byHealth[0].HP++
+}
+
+type purse struct{ Coins int }
+
+func (p *purse) has(n int) bool { return p.Coins >= n }
+
+func (p *purse) spend(n int) { p.Coins -= n }
+
+func (p *purse) double() { p.Coins *= 2 }
+
+func (g *Game) redWins() { g.Best = 1 }
+
+func (g *Game) blueWins() { g.Best = 2 }
+
+func (g *Game) sharesWithHelpers() {
+	for _, u := range g.Units { // want map-order
+		if g.Red.has(5) {
+			g.Red.spend(5)
+			u.HP++
+		}
+	}
+	for _, u := range g.Units { // want map-order
+		g.pay(1)
+		u.HP = g.Gold
+	}
+	for _, u := range g.Units { // want map-order
+		g.Red.spend(u.HP)
+		g.Red.double()
+	}
+	for _, u := range g.Units { // want map-order
+		if u.Team == 0 {
+			g.redWins()
+		} else {
+			g.blueWins()
+		}
+	}
+
+	for _, u := range g.Units {
+		if g.Red.has(5) {
+			g.Blue.spend(u.HP)
+			g.Blue.Coins++
+			log.Println(g.Blue.Coins)
+		}
+	}
 }
