@@ -11,12 +11,16 @@ import (
 // examineExits looks at the ways out of a loop before its last turn.
 func (g *region) examineExits() {
 	var exits []ssa.Instruction
+	var returns []*ssa.Return
 	for _, block := range g.blocks {
 		for _, to := range block.Succs {
 			branch, _ := block.Instrs[len(block.Instrs)-1].(*ssa.If)
 			early := !slices.Contains(g.blocks, to) && branch != nil && !g.endsLoop(branch, to)
 			if early && !fails(to) && !g.findsByKey(block) {
 				exits = append(exits, branch)
+				if exit, ok := to.Instrs[len(to.Instrs)-1].(*ssa.Return); ok {
+					returns = append(returns, exit)
+				}
 			}
 		}
 	}
@@ -33,6 +37,12 @@ func (g *region) examineExits() {
 				g.leak(use, "takes the first match", nil)
 				return
 			}
+		}
+	}
+	for _, exit := range returns {
+		if !slices.EqualFunc(exit.Results, returns[0].Results, sameValue) && g.EffectMatters(exit) {
+			g.leak(exit, "takes the first match", nil)
+			return
 		}
 	}
 	if g.changes {

@@ -62,7 +62,7 @@ func (g *Game) Step(int, []sim.Input) {
 	g.iterates()
 	g.commutes()
 	g.sortsFirst()
-	g.N += g.first() + g.byKey(3)
+	g.N += g.first() + g.byKey(3) + g.winner() + g.anyHurt()
 	g.Flag = g.anyDead() || g.anyBonus(nil) || g.validate() != nil
 }
 
@@ -448,4 +448,28 @@ func (g *Game) sharesWithHelpers() {
 			log.Println(g.Blue.Coins)
 		}
 	}
+}
+
+func (g *Game) winner() int {
+	for _, u := range g.Units { // want map-order
+		if u.Team == 0 && u.X > 9 {
+			return 1
+		}
+		if u.Team == 1 && u.X < 0 {
+			return 2
+		}
+	}
+	return 0
+}
+
+func (g *Game) anyHurt() int {
+	for _, u := range g.Units {
+		if u.HP < 5 {
+			return 1
+		}
+		if u.Speed < 1 {
+			return 1
+		}
+	}
+	return 0
 }
