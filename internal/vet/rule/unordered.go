@@ -205,6 +205,8 @@ func (g *region) examineCall(call ssa.CallInstruction) {
 	push, _ := call.(*ssa.Call)
 	switch {
 	case g.role(target).private(), name.Is("", "delete clear"), name.Is("sync", "Map.*"), name.Is("maps", "Copy"), name.Sorts():
+	case name.Pkg == "sync/atomic" && !g.concurrent && push != nil && g.Matters(push):
+		g.leak(call, "acts on a value that earlier turns have changed", target)
 	case name.Pkg == "sync/atomic" && !strings.HasPrefix(name.Func, "Swap") && (!strings.HasPrefix(name.Func, "Store") || slices.Max(params) == same):
 	case name.Is("container/heap", "Push") && push != nil && !canTie(g.Reach, push):
 	case !g.EffectMatters(call):

@@ -16,6 +16,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/samebits/samebits/fixed"
 	"github.com/samebits/samebits/sim"
@@ -194,6 +195,14 @@ func (g *Game) calls() {
 	for _, u := range g.Units { // want map-order
 		g.heat(u.X)
 	}
+	var serial atomic.Int64
+	for _, u := range g.Units { // want map-order
+		u.Team = int(serial.Add(1))
+	}
+	for _, u := range g.Units {
+		serial.Add(int64(u.HP))
+	}
+	g.N = int(serial.Load())
 	var text strings.Builder
 	for id := range g.Stock { // want map-order
 		fmt.Fprint(&text, id)
