@@ -183,8 +183,19 @@ func decidesSign(r *program.Reach, difference ssa.Value) bool {
 	})
 }
 
-// isID reports whether v is a field or a getter whose name says that no two objects share it.
+// isID reports whether v is an id by its name, or comes from functions that only return one.
 func isID(r *program.Reach, v ssa.Value) bool {
+	var results []ssa.Value
+	if call, ok := v.(*ssa.Call); ok {
+		for _, callee := range r.Callees(call) {
+			results = append(results, program.Results(callee)...)
+		}
+	}
+	return namedID(r, v) || results != nil && !slices.ContainsFunc(results, func(result ssa.Value) bool { return !namedID(r, unconverted(result)) })
+}
+
+// namedID reports whether v is a field or a getter whose name says that no two objects share it.
+func namedID(r *program.Reach, v ssa.Value) bool {
 	if address := program.Loaded(v); address != nil {
 		v = address
 	}

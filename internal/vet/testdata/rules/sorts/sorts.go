@@ -42,6 +42,9 @@ func (g *Game) Step(int, []sim.Input) {
 	slices.SortFunc(g.Cells, func(a, b int) int { return cmp.Compare(g.Costs[a], g.Costs[b]) })   // want unstable-sort
 	sort.Slice(g.Cells, func(i, j int) bool { return g.Costs[g.Cells[i]] < g.Costs[g.Cells[j]] }) // want unstable-sort
 
+	slices.SortFunc(g.Units, func(a, b Unit) int { return cmp.Compare(a.pace(), b.pace()) }) // want unstable-sort
+
+	sortBy(g.Units, func(u Unit) int { return u.ID })
 	sort.Stable(bySpeed(g.Units))
 	sort.Sort(pairs(g.Pairs))
 	sort.Sort(sort.Reverse(sort.IntSlice(g.Cells)))
@@ -49,4 +52,10 @@ func (g *Game) Step(int, []sim.Input) {
 	slices.SortFunc(g.Cells, cmp.Compare)
 	slices.SortFunc(g.Cells, func(a, b int) int { return cmp.Or(g.Costs[a]-g.Costs[b], a-b) })
 	slices.SortFunc(g.Units, func(a, b Unit) int { return cmp.Or(b.Speed-a.Speed, a.ID-b.ID) })
+}
+
+func (u Unit) pace() int { return u.Speed }
+
+func sortBy[T any](all []T, key func(T) int) {
+	slices.SortFunc(all, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 }
