@@ -126,6 +126,11 @@ func (n Name) Sorts() bool {
 	return n.Is("sort", "Sort Stable Slice SliceStable Ints Strings Float64s") || n.Is("slices", "Sort SortFunc SortStableFunc")
 }
 
+// decodes reports whether the function parses its input into whatever its other arguments point to.
+func (n Name) decodes() bool {
+	return n.Is("fmt", "Sscan* Fscan*") || strings.HasPrefix(n.Pkg, "encoding/") && n.Is(n.Pkg, "Unmarshal Decode Read Decoder.Decode")
+}
+
 // mutators holds the foreign functions that change their first argument, which is the receiver of a method.
 var mutators = map[string]string{
 	"":                "copy clear delete",

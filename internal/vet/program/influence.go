@@ -67,7 +67,7 @@ func (f *influence) affect(instr ssa.Instruction, in *frame) {
 		if name.Logs(instr) {
 			return
 		}
-		f.matters = f.matters || name.Is(SimPath, "Writer.*")
+		f.matters = f.matters || name.Is(SimPath, "Writer.*") || name.decodes()
 		for _, callback := range f.Callbacks(instr) {
 			f.decideAll(callback)
 			for _, param := range callback.Params {

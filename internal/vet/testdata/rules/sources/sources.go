@@ -2,6 +2,8 @@ package sources
 
 import (
 	secure "crypto/rand"
+	"encoding/json"
+	"fmt"
 	"hash/maphash"
 	"log"
 	"math/rand"
@@ -51,6 +53,8 @@ func (g *Game) State(w *sim.Writer) {
 
 func (g *Game) Step(tick int, _ []sim.Input) {
 	g.N += int64(workers)
+	fmt.Sscan(os.Getenv("LIVES"), &g.N)              // want environment
+	json.Unmarshal([]byte(os.Getenv("KEY")), &g.Key) // want environment
 	if cheats {
 		g.N++
 	}
