@@ -46,7 +46,7 @@ func findGoroutineOrder(r *program.Reach) (hazards []Hazard) {
 			}
 			alone = append(alone, u.leaks...)
 			for _, channel := range channelsOf(r, u.sends) {
-				if senders[channel]++; many || senders[channel] == 2 {
+				if senders[channel]++; many || senders[channel] == 2 || calledInLoop(r, body.Func, channel) {
 					channels = append(channels, channel)
 				}
 			}
@@ -93,6 +93,17 @@ func examineGoroutine(r *program.Reach, start ssa.CallInstruction) (u *unordered
 		u.function(fn, params, nil)
 	}
 	return u, header != nil || start.Parent().Synthetic == "range-over-func yield"
+}
+
+// calledInLoop reports whether the function that makes a channel goes on to call fn in a loop.
+func calledInLoop(r *program.Reach, fn *ssa.Function, channel *ssa.MakeChan) bool {
+	return slices.ContainsFunc(r.Edges(r.Body(channel.Parent())), func(edge program.Edge) bool {
+		if edge.To.Func != fn {
+			return false
+		}
+		header, blocks := loopAround(edge.Site.Block())
+		return header != nil && !slices.Contains(blocks, channel.Block())
+	})
 }
 
 // samePlace reports whether two closures write through the same captured variable to the same field.

@@ -27,6 +27,7 @@ func (g *Game) State(w *sim.Writer) { w.Value("", g) }
 func (g *Game) Step(int, []sim.Input) {
 	g.locked()
 	g.gathered()
+	g.startedByHelpers()
 	g.raced()
 	g.partitioned()
 	g.slotted()
@@ -139,5 +140,24 @@ func (g *Game) pooled() {
 				}
 			}
 		}()
+	}
+}
+
+func start(cell float64, results chan<- float64) { go func() { results <- cell }() }
+
+func startAlone(cell float64, result chan<- float64) { go func() { result <- cell }() }
+
+func (g *Game) startedByHelpers() {
+	results := make(chan float64)
+	for _, cell := range g.Cells {
+		start(cell, results)
+	}
+	for range g.Cells {
+		g.Sum += <-results // want goroutine-order
+	}
+	for _, cell := range g.Cells {
+		result := make(chan float64)
+		startAlone(cell, result)
+		g.Sum += <-result
 	}
 }
