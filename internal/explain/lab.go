@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/explain/bisect"
 	"github.com/samebits/samebits/internal/pin"
@@ -102,8 +104,7 @@ func (l *lab) play(ctx context.Context, s side, switches pin.Switches, sc worker
 
 // playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.
 func playOnce(ctx context.Context, w *workers.Worker, sc worker.Scenario, until int, env ...string) (workers.Trace, error) {
-	var mark sim.Hash
-	copy(mark[:], "!"+w.Plan.Name)
+	mark := sim.Hash(xxh3.HashString128("crash of " + w.Plan.Name + " " + w.Go).Bytes())
 	session, err := w.Play(ctx, worker.Start{Scenario: sc}, 0, env...)
 	if _, crashed := workers.AsCrash(err); crashed {
 		return workers.Trace{Hashes: []sim.Hash{mark}}, nil
