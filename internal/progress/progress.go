@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
+	"github.com/cheggaaa/pb/v3"
 	"golang.org/x/term"
 
 	"github.com/samebits/samebits/internal/printable"
@@ -18,17 +18,15 @@ import (
 type Meter struct {
 	mutex sync.Mutex
 	out   io.Writer
-	bar   *progressbar.ProgressBar // nil unless out is a terminal
-	steps int
+	bar   *pb.ProgressBar // nil unless out is a terminal
 }
 
 // New returns a meter that writes to out.
 func New(out io.Writer) *Meter {
 	m := &Meter{out: out}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("CI") == "" {
-		m.bar = progressbar.NewOptions(1, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(20),
-			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false),
-			progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
+		m.bar = pb.New(0).SetWriter(out).SetMaxWidth(80).Set(pb.CleanOnFinish, true).Set(pb.Color, false).
+			SetTemplateString(`{{counters .}} {{string . "step" | printf "%-36.36s"}} {{bar .}}`)
 	}
 	return m
 }
@@ -36,8 +34,8 @@ func New(out io.Writer) *Meter {
 // Expect adds steps to the total.
 func (m *Meter) Expect(steps int) {
 	m.locked(func() {
-		if m.steps += steps; m.bar != nil {
-			m.bar.ChangeMax(m.steps + 1) // a full bar would stop drawing
+		if m.bar != nil {
+			m.bar.AddTotal(int64(steps))
 		}
 	})
 }
@@ -47,13 +45,13 @@ func (m *Meter) Begin(step string) (done func()) {
 	step, start := printable.Line(step), time.Now()
 	m.locked(func() {
 		if m.bar != nil {
-			m.bar.Describe(step)
+			m.bar.Set("step", step).Start()
 		}
 	})
 	return func() {
 		m.locked(func() {
 			if m.bar != nil {
-				_ = m.bar.Add(1)
+				m.bar.Increment()
 				return
 			}
 			fmt.Fprintf(m.out, "%s (%.1fs)\n", step, time.Since(start).Seconds())
@@ -65,7 +63,7 @@ func (m *Meter) Begin(step string) (done func()) {
 func (m *Meter) Clear() {
 	m.locked(func() {
 		if m.bar != nil {
-			_ = m.bar.Clear()
+			m.bar.Finish()
 		}
 	})
 }
