@@ -18,6 +18,7 @@ type cell struct {
 	at           ssa.Instruction // the first write, or the variable itself
 	variable     *ssa.Phi
 	place, index ssa.Value // an address; or a map and a key
+	writes       []ssa.Instruction
 	updates      []ssa.Value
 
 	kinds  []update
@@ -218,6 +219,9 @@ func (g *region) judge(cells []*cell) {
 		for _, v := range c.updates {
 			c.fold(v)
 		}
+		if len(c.steps) > 0 && slices.ContainsFunc(cells, func(whole *cell) bool { return whole.index == nil && c.isPartOf(whole.place) }) {
+			c.note(sets)
+		}
 		seeksExtreme = seeksExtreme || slices.Contains(c.kinds, extremes)
 	}
 	for _, c := range cells {
@@ -295,7 +299,7 @@ func (g *region) breaksTies() bool {
 func (c *cell) examineReads() {
 	for _, instr := range c.instrs() {
 		v, ok := instr.(ssa.Value)
-		if !ok || !c.isRead(v) && !slices.Contains(c.steps, v) {
+		if !ok || !c.isRead(v) && !c.isPartOf(program.Loaded(v)) && !slices.Contains(c.steps, v) {
 			continue
 		}
 		for _, use := range c.Uses(v) {
@@ -304,6 +308,7 @@ func (c *cell) examineReads() {
 			_, passes := use.(*ssa.Phi)
 			switch {
 			case !c.holds(use), passes, slices.Contains(c.steps, result), result != nil && c.isRead(result), sameValue(c.Written(use), c.place) && c.place != nil:
+			case slices.Contains(c.writes, use):
 			case indexes && program.Stored(slot) != nil, c.Foreign(use).Is("slices", "Contains"):
 			case c.kinds[0] == sets && c.index != nil && c.role(c.index) != same && onlySkips(use):
 			case c.EffectMatters(use) || len(c.calleesOf(use)) > 0:

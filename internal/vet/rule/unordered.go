@@ -94,7 +94,9 @@ func (g *region) examine() {
 				cells = append(cells, g.variableCell(instr))
 			}
 		case *ssa.Store:
-			cells = g.examineWrite(cells, instr, instr.Addr, nil, instr.Val)
+			for _, part := range g.byField(instr) {
+				cells = g.examineWrite(cells, part.store, part.place, nil, part.store.Val)
+			}
 		case *ssa.MapUpdate:
 			cells = g.examineWrite(cells, instr, instr.Map, instr.Key, instr.Value)
 		case *ssa.Send:
@@ -158,7 +160,7 @@ func (g *region) examineWrite(cells []*cell, write ssa.Instruction, place, index
 	if i < 0 {
 		i, cells = len(cells), append(cells, &cell{region: g, at: write, place: place, index: index})
 	}
-	cells[i].updates = append(cells[i].updates, value)
+	cells[i].writes, cells[i].updates = append(cells[i].writes, write), append(cells[i].updates, value)
 	return cells
 }
 

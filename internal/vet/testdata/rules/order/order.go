@@ -41,6 +41,9 @@ type Game struct {
 	Bytes                 []byte
 	Flag                  bool
 	Red, Blue             purse
+	Centre, Mark          point
+	Spots                 map[int]point
+	Drift                 drift
 	Dice                  *rand.Rand
 	Rolls                 *rng.Rand
 	Shared                *sync.Map `samebits:"-"`
@@ -62,6 +65,7 @@ func (g *Game) Step(int, []sim.Input) {
 	g.sharesWithHelpers()
 	g.iterates()
 	g.commutes()
+	g.sumsStructs()
 	g.sortsFirst()
 	g.N += g.first() + g.byKey(3) + g.winner() + g.anyHurt()
 	g.Flag = g.anyDead() || g.anyBonus(nil) || g.validate() != nil
@@ -481,4 +485,43 @@ func (g *Game) anyHurt() int {
 		}
 	}
 	return 0
+}
+
+type point struct{ X, Y int }
+
+type drift struct{ X, Y float64 }
+
+func (g *Game) sumsStructs() {
+	var sum point
+	for _, u := range g.Units {
+		g.Centre = point{g.Centre.X + u.HP, g.Centre.Y - u.Team}
+		sum = point{Y: sum.Y + 1, X: max(sum.X, u.HP)}
+	}
+	g.Mark = sum
+	for _, u := range g.Units { // want map-order
+		g.Centre = point{g.Centre.Y + u.HP, g.Centre.X}
+	}
+	for _, u := range g.Units { // want map-order
+		g.Centre = point{g.Centre.X + u.HP, g.Centre.Y + g.Centre.X}
+	}
+	for _, u := range g.Units { // want map-order
+		g.Centre = point{g.Centre.X + u.HP, u.Team}
+	}
+	for _, u := range g.Units { // want map-order
+		g.Drift = drift{g.Drift.X + u.X, g.Drift.Y + u.Speed}
+	}
+	for id, u := range g.Units { // want map-order
+		g.Centre = point{g.Centre.X + u.HP, g.Centre.Y + 1}
+		g.Spots[id] = g.Centre
+	}
+	for id, u := range g.Units { // want map-order
+		g.Centre.X += u.HP
+		g.Spots[id] = g.Centre
+	}
+	for _, u := range g.Units { // want map-order
+		g.Centre = point{g.Centre.X + u.HP, g.Centre.Y + 1}
+		if u.Team == 0 {
+			g.Centre = point{}
+		}
+	}
 }
