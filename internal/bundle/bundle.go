@@ -60,7 +60,10 @@ func Save(ctx context.Context, dir string, report *result.Report, w *workers.Wor
 	}
 	defer session.Close()
 	for tick := max(0, *r.Tick-1); tick <= min(*r.Tick+1, sc.Ticks); tick++ {
-		if err := session.StepTo(tick); err != nil {
+		err := session.StepTo(tick)
+		if _, crashed := workers.AsCrash(err); crashed && tick > *r.Tick {
+			break // a divergence may well end in a crash
+		} else if err != nil {
 			return "", err
 		}
 		state, err := session.State()

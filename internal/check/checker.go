@@ -45,7 +45,7 @@ type Checker struct {
 	Goldens   Goldens
 
 	slots chan struct{} // bounds how many simulations play at once
-	built sync.Map      // from a target's name to its *workers.Worker
+	built sync.Map      // from a target's name, and any other toolchain, to its *workers.Worker
 }
 
 // New builds the host's worker and selects the scenarios.
@@ -78,23 +78,33 @@ func New(ctx context.Context, pkg *workers.Package, options Options) (*Checker, 
 
 // Worker returns a target's worker, in the mode that is being checked.
 func (c *Checker) Worker(ctx context.Context, t target.Target) (*workers.Worker, error) {
-	if w, ok := c.built.Load(t.Name); ok {
-		return w.(*workers.Worker), nil
+	return c.build(ctx, t, "")
+}
+
+// WorkerOf returns the worker that gave a result.
+func (c *Checker) WorkerOf(ctx context.Context, r result.Result) (*workers.Worker, error) {
+	t, err := target.Named(r.Target)
+	if err != nil {
+		return nil, err
 	}
-	w, err := c.build(ctx, t, "")
-	if err == nil {
-		c.built.Store(t.Name, w)
+	if r.Check == result.Toolchain {
+		return c.build(ctx, t, c.Toolchain)
 	}
-	return w, err
+	return c.Worker(ctx, t)
 }
 
 func (c *Checker) build(ctx context.Context, t target.Target, toolchain string) (*workers.Worker, error) {
+	name := strings.TrimSpace(t.Name + " " + toolchain)
+	if w, ok := c.built.Load(name); ok {
+		return w.(*workers.Worker), nil
+	}
 	c.Progress.Expect(1)
-	done := c.Progress.Begin(strings.TrimSpace("build " + t.Name + " " + toolchain))
+	done := c.Progress.Begin("build " + name)
 	variant := workers.Pinned(c.Pinned)
 	variant.Toolchain = toolchain
 	w, err := c.Package.Build(ctx, c.Package.Host.Plan(t), variant)
 	if err == nil {
+		c.built.Store(name, w)
 		done()
 	}
 	return w, err

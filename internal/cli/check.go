@@ -13,7 +13,6 @@ import (
 	"github.com/samebits/samebits/internal/command"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 )
 
 type checkCmd struct{ checkFlags }
@@ -74,11 +73,7 @@ func (f checkFlags) writeBundles(ctx context.Context, checker *check.Checker, r 
 		if f.Bundles == "" || !bundle.Wanted(failure) {
 			continue
 		}
-		t, err := target.Named(failure.Target)
-		if err != nil {
-			return err
-		}
-		w, err := checker.Worker(ctx, t)
+		w, err := checker.WorkerOf(ctx, failure)
 		if err != nil {
 			return err
 		}

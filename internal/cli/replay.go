@@ -24,6 +24,10 @@ type replayCmd struct {
 	Snapshot snapshotCmd `cmd:"" help:"Write the state at one tick of a replay as JSON."`
 }
 
+func (replayCmd) Help() string {
+	return "Examples:\n\n\tsamebits replay record --run skirmish --out match.replay\n\tsamebits replay verify match.replay --targets core"
+}
+
 // playFlags is the flags of the commands that play replays.
 type playFlags struct {
 	Pinned  bool          `help:"Build as samebits build does."`

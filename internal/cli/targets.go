@@ -12,6 +12,8 @@ import (
 
 type targetsCmd struct{}
 
+func (targetsCmd) Help() string { return "Example:\n\n\tsamebits targets" }
+
 func (targetsCmd) Run(ctx context.Context, streams command.Streams) error {
 	settings, err := gotool.Go{}.Settings(ctx)
 	if err != nil {

@@ -43,6 +43,8 @@ type printCmd struct {
 	JSON bool `help:"Print JSON, with the digest of every family."`
 }
 
+func (printCmd) Help() string { return "Example:\n\n\tfingerprint print --json > mine.json" }
+
 func (c printCmd) Run(streams command.Streams) error {
 	fingerprint := floatprobe.Take()
 	if !c.JSON {
