@@ -49,6 +49,9 @@ func (g Goldens) command(verb string, more ...string) string {
 	return printable.Command(slices.Concat(g.tool, []string{verb}, g.flags, more)...)
 }
 
+// UpdateCommand returns the command that regenerates these goldens.
+func (g Goldens) UpdateCommand() string { return g.command("update") }
+
 // Record returns the golden that a run would leave.
 func (g Goldens) Record(sc worker.Scenario, run TargetRun) golden.Golden {
 	record := golden.New(sc, run.Trace.Hashes)
@@ -79,7 +82,7 @@ func (g Goldens) Judge(sc worker.Scenario, run TargetRun, all []TargetRun, requi
 		}
 		if sc.PerFloatClass && g.judgeAlone(sc, other, false).Status == result.Pass {
 			return failed(r, result.CodeChanged, "the goldens of other float classes hold: the code changed for this class alone, "+
-				"or its golden was not refreshed with theirs. If that is so, run: "+g.command("update"))
+				"or its golden was not refreshed with theirs. If that is so, run: "+g.UpdateCommand())
 		}
 	}
 	finding := "every target agrees and only the golden differs, so the code changed"
@@ -89,7 +92,7 @@ func (g Goldens) Judge(sc worker.Scenario, run TargetRun, all []TargetRun, requi
 	if len(all) == 1 {
 		finding = "either the code changed, or this machine differs from those that made the golden: no other target was checked"
 	}
-	return failed(r, result.CodeChanged, finding+". If a change was meant, run: "+g.command("update"))
+	return failed(r, result.CodeChanged, finding+". If a change was meant, run: "+g.UpdateCommand())
 }
 
 // PlayAndJudge plays a scenario on one worker, with no other to compare it with.
@@ -105,7 +108,7 @@ func (g Goldens) PlayAndJudge(ctx context.Context, w *workers.Worker, sc worker.
 func (g Goldens) judgeAlone(sc worker.Scenario, run TargetRun, required bool) result.Result {
 	r, now := newResult(sc, run.Worker, result.Golden), g.Record(sc, run)
 	name := golden.FileName(now.Scenario, now.Class)
-	update := ". Run: " + g.command("update")
+	update := ". Run: " + g.UpdateCommand()
 	stored, err := g.Load(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -115,7 +118,7 @@ func (g Goldens) judgeAlone(sc worker.Scenario, run TargetRun, required bool) re
 	case errors.Is(err, golden.ErrForeign):
 		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Move it away%s", g.Path(name), err, update))
 	case err != nil:
-		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Restore it, or run: %s", g.Path(name), err, g.command("update")))
+		return failed(r, result.Damaged, fmt.Sprintf("can't read %s: %v. Restore it, or run: %s", g.Path(name), err, g.UpdateCommand()))
 	case stored.Changes(now) != "":
 		return failed(r, result.Stale, "the golden is stale: "+stored.Changes(now)+update)
 	}
@@ -132,7 +135,7 @@ func (g Goldens) judgeAlone(sc worker.Scenario, run TargetRun, required bool) re
 	case stored.Pinned != now.Pinned && !sc.PerFloatClass: // one class has the same bits in either mode
 		flag := map[bool]string{true: "with", false: "without"}[stored.Pinned]
 		return failed(r, result.OtherMode, fmt.Sprintf("the golden is of a %s build and this one is %s, and pinning changes float results. "+
-			"Check %s --pinned, or to change modes, run: %s", stored.Mode(), now.Mode(), flag, g.command("update")))
+			"Check %s --pinned, or to change modes, run: %s", stored.Mode(), now.Mode(), flag, g.UpdateCommand()))
 	case stored.Inputs != now.Inputs && run.Comparison.Status != result.Fail:
 		return failed(r, result.Stale, "the golden is stale: the scenario's inputs changed"+update)
 	}
@@ -148,7 +151,7 @@ func (g Goldens) missing(r result.Result, now golden.Golden, required bool, upda
 	case now.Class == "" || !hasClasses:
 		return failed(r, result.Stale, "the golden is stale: PerFloatClass has changed"+update)
 	}
-	message := fmt.Sprintf("unchecked: float class %s has no golden. On a machine that runs %s, run: %s", now.Class, r.Target, g.command("update"))
+	message := fmt.Sprintf("unchecked: float class %s has no golden. On a machine that runs %s, run: %s", now.Class, r.Target, g.UpdateCommand())
 	// One golden that fits shows that the others are merely old.
 	var fitting, stale golden.Golden
 	for _, entry := range entries {

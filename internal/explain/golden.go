@@ -13,7 +13,10 @@ import (
 	"github.com/samebits/samebits/sim/worker"
 )
 
-const updateAdvice = "if the change was meant, run `samebits update`"
+// adviseUpdate replaces the check's message, which had less to go on.
+func (l *lab) adviseUpdate(r *result.Result) {
+	r.Message, r.Fix = "", "if the change was meant, run: "+l.Goldens.UpdateCommand()
+}
 
 func (l *lab) goldenFailure(ctx context.Context, r *result.Result, got side) error {
 	if r.Tick == nil {
@@ -84,8 +87,8 @@ func (l *lab) seekHolder(ctx context.Context, r *result.Result, sc worker.Scenar
 		return nil
 	}
 	conclude(r, result.CauseCodeChange, "the simulation, a dependency or the Go release is not the one that made the golden")
-	if r.Fix = updateAdvice; l.past == nil {
-		r.Fix += ". To see the values first, add --against and the commit that made the golden"
+	if l.adviseUpdate(r); l.past == nil {
+		r.Fix += "\nto see the values first, add --against and the commit that made the golden"
 	}
 	return nil
 }

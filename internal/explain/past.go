@@ -81,7 +81,8 @@ func (l *lab) sincePast(ctx context.Context, r *result.Result, sc worker.Scenari
 		return nil
 	}
 	tried(r, "commit %s against the golden: it gives it", l.past.copy.Commit)
-	l.past.shown[sc.Name], r.Fix = true, updateAdvice
+	l.past.shown[sc.Name] = true
+	l.adviseUpdate(r)
 	return l.showChange(ctx, r, sc, s, *r.Tick)
 }
 
