@@ -44,8 +44,8 @@ type Checker struct {
 	Scenarios []worker.Scenario // those that Run selects
 	Goldens   Goldens
 
-	slots chan struct{} // bounds how many simulations play at once
-	built sync.Map      // from a target's name, and any other toolchain, to its *workers.Worker
+	slots     chan struct{} // bounds how many simulations play at once
+	announced sync.Map      // the builds that Progress has been told of
 }
 
 // New builds the host's worker and selects the scenarios.
@@ -95,16 +95,15 @@ func (c *Checker) WorkerOf(ctx context.Context, r result.Result) (*workers.Worke
 
 func (c *Checker) build(ctx context.Context, t target.Target, toolchain string) (*workers.Worker, error) {
 	name := strings.TrimSpace(t.Name + " " + toolchain)
-	if w, ok := c.built.Load(name); ok {
-		return w.(*workers.Worker), nil
+	done := func() {}
+	if _, again := c.announced.LoadOrStore(name, true); !again {
+		c.Progress.Expect(1)
+		done = c.Progress.Begin("build " + name)
 	}
-	c.Progress.Expect(1)
-	done := c.Progress.Begin("build " + name)
 	variant := workers.Pinned(c.Pinned)
 	variant.Toolchain = toolchain
 	w, err := c.Package.Build(ctx, c.Package.Host.Plan(t), variant)
 	if err == nil {
-		c.built.Store(name, w)
 		done()
 	}
 	return w, err

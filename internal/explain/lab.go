@@ -7,12 +7,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/explain/bisect"
+	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
@@ -28,9 +28,8 @@ type lab struct {
 	report *result.Report
 	past   *past // nil without --against
 
-	built   memo[*workers.Worker]
-	played  memo[workers.Trace]
-	vetted  memo[[]vet.Finding]
+	played  memo.Table[workers.Trace]
+	vetted  memo.Table[[]vet.Finding]
 	guilty  []bisect.Line // found so far; the likeliest suspects for the next failure
 	scratch string
 }
@@ -86,14 +85,12 @@ func (l *lab) witnesses(others ...string) []side {
 }
 
 func (l *lab) worker(ctx context.Context, s side, switches pin.Switches) (*workers.Worker, error) {
-	return l.built.get(func() (*workers.Worker, error) {
-		return l.Package.Build(ctx, l.Package.Host.Plan(s.Target), workers.Variant{Switches: switches, Toolchain: s.toolchain})
-	}, s, switches)
+	return l.Package.Build(ctx, l.Package.Host.Plan(s.Target), workers.Variant{Switches: switches, Toolchain: s.toolchain})
 }
 
 // play returns a side's hashes as far as a tick.
 func (l *lab) play(ctx context.Context, s side, switches pin.Switches, sc worker.Scenario, until int, env ...string) (workers.Trace, error) {
-	return l.played.get(func() (workers.Trace, error) {
+	return l.played.Get(func() (workers.Trace, error) {
 		w, err := l.worker(ctx, s, switches)
 		if err != nil {
 			return workers.Trace{}, err
@@ -133,12 +130,4 @@ func (l *lab) state(ctx context.Context, s side, switches pin.Switches, sc worke
 		return nil, nil
 	}
 	return state.Fields, err
-}
-
-// A memo computes each value once, for any number of goroutines.
-type memo[V any] struct{ values sync.Map }
-
-func (m *memo[V]) get(compute func() (V, error), key ...any) (V, error) {
-	once, _ := m.values.LoadOrStore(fmt.Sprintf("%#v", key), sync.OnceValues(compute))
-	return once.(func() (V, error))()
 }

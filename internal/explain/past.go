@@ -15,10 +15,9 @@ import (
 
 // past is the package as it was at a commit.
 type past struct {
-	copy   *revision.Copy
-	pkg    *workers.Package
-	shown  map[string]bool // the scenarios whose changes a golden's failure already holds
-	worker memo[*workers.Worker]
+	copy  *revision.Copy
+	pkg   *workers.Package
+	shown map[string]bool // the scenarios whose changes a golden's failure already holds
 }
 
 func (l *lab) openPast(ctx context.Context, rev string) (err error) {
@@ -51,9 +50,7 @@ func (p *past) close() error {
 }
 
 func (l *lab) pastWorker(ctx context.Context, s side) (*workers.Worker, error) {
-	return l.past.worker.get(func() (*workers.Worker, error) {
-		return l.past.pkg.Build(ctx, l.Package.Host.Plan(s.Target), workers.Pinned(l.Pinned))
-	}, s)
+	return l.past.pkg.Build(ctx, l.Package.Host.Plan(s.Target), workers.Pinned(l.Pinned))
 }
 
 // pastTrace plays the past's code with the present's seed and length. It returns false if the past

@@ -40,7 +40,7 @@ func (l *lab) addSuspects(ctx context.Context, r *result.Result) error {
 	if fit == nil {
 		return nil
 	}
-	findings, err := l.vetted.get(func() ([]vet.Finding, error) {
+	findings, err := l.vetted.Get(func() ([]vet.Finding, error) {
 		// Pinned spares vet the compiling of float code, which the experiments have covered.
 		return vet.Run(ctx, vet.Options{Go: l.Package.Go, Patterns: []string{l.Package.ImportPath}, Pinned: true})
 	})

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/samebits/samebits/internal/pin"
@@ -54,20 +53,17 @@ func (p *Package) writeMain() error {
 	return os.WriteFile(filepath.Join(p.scratch, "main.go"), fmt.Appendf(nil, mainSource, p.ImportPath, simPath+"/worker"), 0o666)
 }
 
-// Build compiles a worker and asks it what it holds. Each binary is compiled once.
+// Build compiles a worker and asks it what it holds, once for each target and variant.
 func (p *Package) Build(ctx context.Context, plan target.Plan, variant Variant) (*Worker, error) {
 	if plan.Runner == "" {
 		return nil, fmt.Errorf("can't run %s here: %s", plan.Name, plan.Missing)
 	}
-	p.mutex.Lock()
-	key := fmt.Sprintf("%q %#v", plan.BuildEnv, variant)
-	if p.builds[key] == nil {
-		binary := filepath.Join(p.scratch, fmt.Sprintf("worker-%d-%s.exe", len(p.builds), plan.GOARCH))
-		p.builds[key] = sync.OnceValues(func() (build, error) { return p.compile(ctx, plan, variant, binary) })
-	}
-	compile := p.builds[key]
-	p.mutex.Unlock()
-	built, err := compile()
+	return p.workers.Get(func() (*Worker, error) { return p.newWorker(ctx, plan, variant) }, plan.Name, variant)
+}
+
+func (p *Package) newWorker(ctx context.Context, plan target.Plan, variant Variant) (*Worker, error) {
+	// Targets that differ only at run time share a binary.
+	built, err := p.builds.Get(func() (build, error) { return p.compile(ctx, plan, variant) }, plan.BuildEnv, variant)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +77,7 @@ func (p *Package) Build(ctx context.Context, plan target.Plan, variant Variant) 
 	if plan.GODEBUG() != "" {
 		program.env = []string{"GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+","+plan.GODEBUG(), ",")}
 	}
-	w := &Worker{Plan: plan, Binary: built.binary, Diagnostics: built.diagnostics, launch: program.launch, timeout: p.Timeout}
+	w := &Worker{Plan: plan, Diagnostics: built.diagnostics, launch: program.launch, timeout: p.Timeout}
 	if plan.Runner != target.Native {
 		w.timeout *= emulationAllowance
 	}
@@ -97,7 +93,8 @@ const (
 	startAllowance = 20 * time.Second
 )
 
-func (p *Package) compile(ctx context.Context, plan target.Plan, variant Variant, binary string) (build, error) {
+func (p *Package) compile(ctx context.Context, plan target.Plan, variant Variant) (build, error) {
+	binary := filepath.Join(p.scratch, fmt.Sprintf("worker-%d-%s.exe", p.binaries.Add(1), plan.GOARCH))
 	g := p.Go.With(plan.BuildEnv...)
 	if variant.Toolchain != "" {
 		g = g.With("GOTOOLCHAIN=" + variant.Toolchain)

@@ -10,10 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/target"
 )
 
@@ -40,8 +41,9 @@ type Package struct {
 	scratch string // holds the workers until Close
 	mainDir string // where the generated main package seems to be
 
-	mutex  sync.Mutex
-	builds map[string]func() (build, error)
+	workers  memo.Table[*Worker]
+	builds   memo.Table[build]
+	binaries atomic.Int32 // how many have been named
 }
 
 type listedPackage struct {
@@ -87,7 +89,6 @@ func OpenUnder(ctx context.Context, g gotool.Go, pattern, scratchParent string) 
 	p := &Package{
 		Pattern: pattern, ImportPath: root.ImportPath, Dir: root.Dir,
 		Host: target.Detect(settings.GOHOSTOS, settings.GOHOSTARCH), Timeout: DefaultTimeout,
-		builds: map[string]func() (build, error){},
 	}
 	for _, dep := range listed {
 		if dep.Standard {

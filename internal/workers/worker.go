@@ -15,7 +15,6 @@ import (
 type Worker struct {
 	Plan target.Plan
 	worker.Description
-	Binary      string // empty if it runs in this process
 	Diagnostics []byte // what the compiler printed
 
 	launch  launcher
