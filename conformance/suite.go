@@ -12,7 +12,6 @@ import (
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )
@@ -65,10 +64,6 @@ func (s *suite) specs() []spec {
 	if s.err != nil {
 		return []spec{{"scenarios", "load", nil, func(context.Context) outcome { return outcome{failure: s.err.Error()} }}}
 	}
-	targets := s.Targets
-	if targets == nil {
-		targets = target.Core()
-	}
 
 	var specs []spec
 	for _, sc := range s.inProcess.Scenarios {
@@ -86,7 +81,7 @@ func (s *suite) specs() []spec {
 		for _, hostCheck := range result.HostChecks() {
 			add(string(hostCheck), func(ctx context.Context) (outcome, error) { return s.onHost(ctx, sc.Name, hostCheck) }, "host-check")
 		}
-		for _, t := range targets {
+		for _, t := range s.TargetsOrCore() {
 			add(t.Name, func(ctx context.Context) (outcome, error) { return s.onTarget(ctx, sc.Name, t) })
 		}
 	}

@@ -33,6 +33,14 @@ type Options struct {
 	Progress  *progress.Meter
 }
 
+// TargetsOrCore returns the targets that were given, or else the core ones.
+func (o Options) TargetsOrCore() []target.Target {
+	if o.Targets == nil {
+		return target.Core()
+	}
+	return o.Targets
+}
+
 // Shard is one of Count equal parts of the work, from 1. The zero Shard is all of it.
 type Shard struct{ Index, Count int }
 
@@ -64,14 +72,13 @@ func New(ctx context.Context, pkg *workers.Package, options Options) (*Checker, 
 	if c.Host, err = c.Worker(ctx, own.Target); err != nil {
 		return nil, err
 	}
-	var names []string
 	for _, sc := range c.Host.Scenarios {
-		if names = append(names, sc.Name); options.Run == nil || options.Run.MatchString(sc.Name) {
+		if options.Run == nil || options.Run.MatchString(sc.Name) {
 			c.Scenarios = append(c.Scenarios, sc)
 		}
 	}
 	if len(c.Scenarios) == 0 {
-		return nil, fmt.Errorf("--run %q matches no scenario: %s has %s", options.Run, pkg.Pattern, strings.Join(names, ", "))
+		return nil, fmt.Errorf("--run %q matches no scenario: %s has %s", options.Run, pkg.Pattern, c.Host.ScenarioNames())
 	}
 	return c, nil
 }

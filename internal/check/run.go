@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/sim/worker"
 )
 
@@ -22,12 +21,8 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets := c.Targets
-	if targets == nil {
-		targets = target.Core()
-	}
 	c.Progress.Expect(len(jobs))
-	fleet, err := c.Fleet(ctx, targets)
+	fleet, err := c.Fleet(ctx, c.TargetsOrCore())
 	if err != nil {
 		return nil, err
 	}

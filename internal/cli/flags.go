@@ -29,15 +29,20 @@ func (l *targetList) UnmarshalText(text []byte) error {
 	return err
 }
 
+// playFlags is the flags of every command that builds and plays a package.
+type playFlags struct {
+	Pinned  bool          `help:"Build as samebits build does."`
+	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
+}
+
 // selection is the flags that check, update and explain share.
 type selection struct {
 	Package string         `arg:"" optional:"" name:"pkg" default:"./scenarios" help:"The package that exports Scenarios (default ./scenarios)."`
 	Targets targetList     `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the core ones that can."`
 	Only    *regexp.Regexp `name:"run" placeholder:"REGEXP" help:"Only the scenarios whose names match."`
 	Goldens string         `placeholder:"DIR" help:"The folder of goldens (default: goldens at the module's root)."`
-	Pinned  bool           `help:"Build as samebits build does."`
-	Timeout time.Duration  `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
-	JSON    bool           `name:"json" help:"Print the results as JSON."`
+	playFlags
+	JSON bool `name:"json" help:"Print the results as JSON."`
 }
 
 // withChecker builds the host's worker, calls do, and cleans up. The options add to the flags.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/command"
@@ -28,15 +27,9 @@ func (replayCmd) Help() string {
 	return "Examples:\n\n\tsamebits replay record --run skirmish --out match.replay\n\tsamebits replay verify match.replay --targets core"
 }
 
-// playFlags is the flags of the commands that play replays.
-type playFlags struct {
-	Pinned  bool          `help:"Build as samebits build does."`
-	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
-}
-
 // withFleet builds a package for the targets, or for the host if there are none, and calls do.
 func (f playFlags) withFleet(ctx context.Context, streams command.Streams, pkg string, targets targetList, do func(check.Fleet) error) error {
-	s := selection{Package: pkg, Targets: targets, Pinned: f.Pinned, Timeout: f.Timeout}
+	s := selection{Package: pkg, Targets: targets, playFlags: f}
 	return s.withChecker(ctx, streams, check.Options{}, func(checker *check.Checker) error {
 		if targets == nil {
 			targets = targetList{checker.Host.Plan.Target}
@@ -71,7 +64,7 @@ func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg stri
 		w := fleet.Workers[0]
 		file, summary, err := produce(w)
 		if crash, ok := workers.AsCrash(err); ok {
-			fmt.Fprintf(streams.Out, "FAIL %s: %s\n", triage.Label(w), printable.Lines(crash.Error()))
+			fmt.Fprintf(streams.Out, "FAIL %s: %s\n", check.Describe(w).Label(), printable.Lines(crash.Error()))
 			return command.ErrFailed
 		} else if err != nil {
 			return err
@@ -79,7 +72,7 @@ func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg stri
 		if err := wholefile.Write(f.Out, file); err != nil {
 			return err
 		}
-		fmt.Fprintln(streams.Out, printable.Line(fmt.Sprintf("wrote %s on %s: %s", f.Out, triage.Label(w), summary)))
+		fmt.Fprintln(streams.Out, printable.Line(fmt.Sprintf("wrote %s on %s: %s", f.Out, check.Describe(w).Label(), summary)))
 		return nil
 	})
 }
@@ -115,7 +108,7 @@ func (c recordCmd) Run(ctx context.Context, streams command.Streams) error {
 	return c.write(ctx, streams, c.Package, func(w *workers.Worker) ([]byte, string, error) {
 		sc, ok := w.Scenario(c.Name)
 		if !ok {
-			return nil, "", fmt.Errorf("%s has no scenario named %q, only %s", c.Package, c.Name, triage.ScenarioNames(w))
+			return nil, "", fmt.Errorf("%s has no scenario named %q, only %s", c.Package, c.Name, w.ScenarioNames())
 		}
 		sc.Seed, sc.Ticks = *cmp.Or(c.Seed, &sc.Seed), *cmp.Or(c.Ticks, &sc.Ticks)
 		hashEvery := 100

@@ -10,7 +10,6 @@ import (
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -22,11 +21,7 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	} else if sc.Ticks < bad.Tick || sc.Players != b.Scenario.Players {
 		return nil, fmt.Errorf("%s is not set up as in the bundle: check out the commit that failed", sc.Name)
 	}
-	targets := checker.Targets
-	if targets == nil {
-		targets = target.Core()
-	}
-	fleet, err := checker.Fleet(ctx, targets)
+	fleet, err := checker.Fleet(ctx, checker.TargetsOrCore())
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/command"
@@ -38,13 +37,7 @@ func (c compareCmd) Run(streams command.Streams) error {
 		peers:   []peer{{c.A, a}, {c.B, b}},
 		err:     floatprobe.Compare(a, b, c.Profile),
 	}
-	if _, err := io.WriteString(streams.Out, v.String()); err != nil {
-		return err
-	}
-	if v.err != nil {
-		return command.ErrFailed
-	}
-	return nil
+	return v.print(streams.Out)
 }
 
 func readFingerprint(path string) (floatprobe.Fingerprint, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"time"
 
@@ -67,11 +66,5 @@ func (c dialCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(streams.Out, v.String()); err != nil {
-		return err
-	}
-	if v.err != nil {
-		return command.ErrFailed
-	}
-	return nil
+	return v.print(streams.Out)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/floatprobe/handshake"
+	"github.com/samebits/samebits/internal/command"
 	"github.com/samebits/samebits/internal/printable"
 )
 
@@ -25,6 +27,17 @@ type verdict struct {
 	profile floatprobe.Profile
 	peers   []peer // empty if the peer's hello could not be read
 	err     error  // nil if admitted
+}
+
+// print shows the verdict and turns it into the exit code.
+func (v verdict) print(w io.Writer) error {
+	if _, err := io.WriteString(w, v.String()); err != nil {
+		return err
+	}
+	if v.err != nil {
+		return command.ErrFailed
+	}
+	return nil
 }
 
 func (v verdict) String() string {

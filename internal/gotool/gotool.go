@@ -59,6 +59,17 @@ func (g Go) Run(ctx context.Context, args ...string) (stdout, stderr []byte, err
 	return out.Bytes(), diagnostics.Bytes(), err
 }
 
+// List runs go list, whose arguments must ask for JSON, and decodes each package.
+func List[Package any](ctx context.Context, g Go, args ...string) (packages []Package, err error) {
+	out, _, err := g.Run(ctx, slices.Concat([]string{"list"}, args)...)
+	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
+		var listed Package
+		err = decoder.Decode(&listed)
+		packages = append(packages, listed)
+	}
+	return packages, err
+}
+
 // Settings is the part of `go env` that samebits reads.
 type Settings struct {
 	GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string

@@ -54,8 +54,8 @@ func sameFinding(a, b result.Result) bool {
 
 func targetLabel(report *result.Report, name string) string {
 	for _, t := range report.Targets {
-		if t.Name == name && t.Emulated {
-			return name + " (" + t.Runner + ")"
+		if t.Name == name {
+			return t.Label()
 		}
 	}
 	return name

@@ -114,7 +114,7 @@ func newPage(report *result.Report) page {
 		if at < 0 {
 			at, p.Classes = len(p.Classes), append(p.Classes, class{ID: t.Class})
 		}
-		p.Classes[at].Targets = append(p.Classes[at].Targets, targetLabel(report, t.Name))
+		p.Classes[at].Targets = append(p.Classes[at].Targets, t.Label())
 	}
 	return p
 }

@@ -62,7 +62,7 @@ func targetLines(w io.Writer, report *result.Report) {
 	absent := map[string][]string{}
 	for _, t := range report.Targets {
 		if t.Missing == "" {
-			ran = append(ran, targetLabel(report, t.Name))
+			ran = append(ran, t.Label())
 		} else {
 			missing, absent[t.Missing] = appendNew(missing, t.Missing), append(absent[t.Missing], t.Name)
 		}

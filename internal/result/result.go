@@ -48,6 +48,14 @@ type Target struct {
 	Missing  string `json:"missing,omitempty"`
 }
 
+// Label names the target, and says if it is emulated.
+func (t Target) Label() string {
+	if t.Emulated {
+		return t.Name + " (" + t.Runner + ")"
+	}
+	return t.Name
+}
+
 // Warning is a sign that a scenario proves little.
 type Warning struct {
 	Scenario string `json:"scenario"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
@@ -184,7 +185,7 @@ func inputText(input sim.Input) string {
 
 // replayOn holds a local run of each side's inputs against that side's hashes, up to its first at or after a tick.
 func (d *Diff) replayOn(ctx context.Context, w *workers.Worker, until int) error {
-	outcome := Replayed{Target: w.Plan.Name, AgreesWith: []string{}, label: Label(w)}
+	outcome := Replayed{Target: w.Plan.Name, AgreesWith: []string{}, label: check.Describe(w).Label()}
 	for i := range d.sides {
 		s, name, source := &d.sides[i], sideNames[i], d.sides[i].Evidence
 		if source.Recording == nil {

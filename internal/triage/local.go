@@ -3,36 +3,17 @@ package triage
 import (
 	"context"
 	"fmt"
-	"strings"
 
-	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )
-
-// Label names a worker's target, and says if it is emulated.
-func Label(w *workers.Worker) string {
-	if t := check.Describe(w); t.Emulated {
-		return t.Name + " (" + t.Runner + ")"
-	}
-	return w.Plan.Name
-}
 
 // CheckScenario fails unless the worker has the scenario that the evidence is of.
 func (e *Evidence) CheckScenario(w *workers.Worker) error {
 	if _, ok := w.Scenario(e.Scenario); ok {
 		return nil
 	}
-	return fmt.Errorf("%s is of scenario %q, and the package has only %s", e.Path, e.Scenario, ScenarioNames(w))
-}
-
-// ScenarioNames lists what a worker holds.
-func ScenarioNames(w *workers.Worker) string {
-	var names []string
-	for _, sc := range w.Scenarios {
-		names = append(names, sc.Name)
-	}
-	return strings.Join(names, ", ")
+	return fmt.Errorf("%s is of scenario %q, and the package has only %s", e.Path, e.Scenario, w.ScenarioNames())
 }
 
 // A localRun is a recording's inputs, played here. It has the hash of every tick, which a file lacks.

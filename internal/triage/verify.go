@@ -74,7 +74,7 @@ func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay
 	outcome, err := w.Verify(ctx, e.Recording)
 	v := Verdict{
 		Result: result.Result{Scenario: e.Scenario, Target: w.Plan.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
-		Agreed: outcome.Ticks, Digest: outcome.Digest, label: Label(w),
+		Agreed: outcome.Ticks, Digest: outcome.Digest, label: check.Describe(w).Label(),
 	}
 	switch crash, crashed := workers.AsCrash(err); {
 	case crashed:

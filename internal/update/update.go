@@ -24,10 +24,9 @@ type updater struct {
 
 // A recording is what came of one scenario.
 type recording struct {
-	host     check.HostRun
-	results  []result.Result
-	goldens  []golden.Golden // none if it is refused
-	scenario worker.Scenario
+	host    check.HostRun
+	results []result.Result
+	goldens []golden.Golden // none if it is refused
 }
 
 // Run records every selected scenario that is sound. Its report holds the failures of the others,
@@ -37,12 +36,9 @@ func Run(ctx context.Context, c *check.Checker) (*result.Report, error) {
 	if relative, err := filepath.Rel(c.Package.ModuleDir, c.Package.Dir); err == nil && filepath.IsLocal(relative) {
 		u.owner = "./" + filepath.ToSlash(relative)
 	}
-	targets := c.Targets
-	if targets == nil {
-		targets = target.Core()
-		if slices.ContainsFunc(c.Scenarios, func(sc worker.Scenario) bool { return sc.PerFloatClass }) {
-			targets = target.All()
-		}
+	targets := c.TargetsOrCore()
+	if c.Targets == nil && slices.ContainsFunc(c.Scenarios, func(sc worker.Scenario) bool { return sc.PerFloatClass }) {
+		targets = target.All()
 	}
 	c.Progress.Expect(len(c.Scenarios))
 	fleet, err := c.Fleet(ctx, targets)
@@ -62,7 +58,7 @@ func Run(ctx context.Context, c *check.Checker) (*result.Report, error) {
 	for _, r := range recordings {
 		report.Results, report.Warnings = append(report.Results, r.results...), append(report.Warnings, r.host.Warnings...)
 		if r.goldens == nil {
-			report.Files = append(report.Files, result.File{Name: r.scenario.Name, Action: result.Refused, Detail: "mend its failure first"})
+			report.Files = append(report.Files, result.File{Name: r.host.Scenario.Name, Action: result.Refused, Detail: "mend its failure first"})
 		}
 		for _, g := range r.goldens {
 			file, err := u.plan(g)
@@ -87,7 +83,7 @@ func Run(ctx context.Context, c *check.Checker) (*result.Report, error) {
 func (u updater) record(ctx context.Context, sc worker.Scenario, fleet check.Fleet) (recording, error) {
 	done := u.Progress.Begin("record " + sc.Name)
 	host, err := u.OnHost(ctx, sc, result.Rerun, result.SecondMatch, result.Environment)
-	r := recording{scenario: sc, host: host, results: host.Results}
+	r := recording{host: host, results: host.Results}
 	var runs []check.TargetRun
 	if err == nil && host.Unfit == "" {
 		runs, err = u.Play(ctx, host, fleet)
@@ -169,11 +165,11 @@ func (u updater) sweep(recordings []recording, sound bool) ([]result.File, error
 			continue
 		}
 		at := slices.IndexFunc(recordings, func(r recording) bool {
-			return r.scenario.Name == entry.Scenario || u.sameFile(entry.Name, golden.FileName(r.scenario.Name, entry.Class))
+			return r.host.Scenario.Name == entry.Scenario || u.sameFile(entry.Name, golden.FileName(r.host.Scenario.Name, entry.Class))
 		})
 		switch {
 		case at >= 0 && (recordings[at].goldens == nil || recordings[at].has(entry.Class)):
-		case at >= 0 && recordings[at].scenario.PerFloatClass && entry.Class != "":
+		case at >= 0 && recordings[at].host.Scenario.PerFloatClass && entry.Class != "":
 			files = append(files, result.File{Name: entry.Name, Action: result.NotRefreshed,
 				Detail: fmt.Sprintf("no target here is of its class (%s, %s); update where one is, or delete it", stored.SeenOn, stored.Mode())})
 		case whole && sound:

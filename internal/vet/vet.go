@@ -21,7 +21,6 @@ type Options struct {
 
 	Pinned          bool     // the game is built with `samebits build`
 	Enable, Disable []string // names of rules
-	Causes          []string // if not empty, only the rules that lead to one of these causes run
 }
 
 // ErrNoSimulation means that there was nothing to vet.
@@ -90,10 +89,9 @@ func (o Options) rules() ([]*rule.Rule, error) {
 		}
 	}
 	rules := slices.DeleteFunc(slices.Clone(rule.All), func(r *rule.Rule) bool {
-		return r.OptIn && !slices.Contains(o.Enable, r.Name) || r.Pinned && o.Pinned || slices.Contains(o.Disable, r.Name) ||
-			len(o.Causes) > 0 && !slices.Contains(o.Causes, r.Cause)
+		return r.OptIn && !slices.Contains(o.Enable, r.Name) || r.Pinned && o.Pinned || slices.Contains(o.Disable, r.Name)
 	})
-	if len(rules) == 0 && len(o.Causes) == 0 {
+	if len(rules) == 0 {
 		return nil, errors.New("every rule is disabled, so nothing would be checked")
 	}
 	return rules, nil

@@ -93,11 +93,13 @@ func TestFaultsAreFlaggedAtTheirMarkedLinesForTheirOwnScenarios(t *testing.T) {
 	}
 }
 
-func TestCausesChooseRules(t *testing.T) {
+func TestFindingsNameTheirCauses(t *testing.T) {
 	t.Parallel()
 	var got []string
-	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Causes: []string{"environment", "process-state"}}) {
-		got = append(got, f.Rule)
+	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Pinned: true}) {
+		if f.Cause == "environment" || f.Cause == "process-state" {
+			got = append(got, f.Rule)
+		}
 	}
 	if want := []string{"cpu-count", "global-write", "time-zone"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -2,9 +2,7 @@
 package workers
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -128,17 +126,9 @@ func list(ctx context.Context, g gotool.Go, pattern string) ([]listedPackage, er
 	if os.Getenv("CGO_ENABLED") != "0" {
 		g = g.With("CGO_ENABLED=1")
 	}
-	out, _, err := g.Run(ctx, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,CgoFiles,Deps,Error,Module", "--", pattern)
+	listed, err := gotool.List[listedPackage](ctx, g, "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,CgoFiles,Deps,Error,Module", "--", pattern)
 	if err != nil {
 		return nil, fmt.Errorf("can't load %s: %w", pattern, err)
-	}
-	var listed []listedPackage
-	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		var p listedPackage
-		if err := decoder.Decode(&p); err != nil {
-			return nil, err
-		}
-		listed = append(listed, p)
 	}
 	return listed, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/samebits/samebits/internal/target"
@@ -60,6 +61,15 @@ func (w *Worker) Scenario(name string) (worker.Scenario, bool) {
 		}
 	}
 	return worker.Scenario{}, false
+}
+
+// ScenarioNames lists what the worker holds, for a message.
+func (w *Worker) ScenarioNames() string {
+	var names []string
+	for _, sc := range w.Scenarios {
+		names = append(names, sc.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Play runs a scenario as far as a tick, in a session that the caller must close. After an error

@@ -91,7 +91,7 @@ func feeding(instrs []ssa.Instruction, global *ssa.Global) []ssa.Instruction {
 		}
 	}
 	for _, instr := range instrs {
-		if store, ok := instr.(*ssa.Store); ok && base(store.Addr) == global {
+		if store, ok := instr.(*ssa.Store); ok && Outermost(store.Addr) == global {
 			join(store)
 		}
 	}
@@ -107,13 +107,13 @@ func (p *Program) fills(fn *ssa.Function, global *ssa.Global, seen map[*ssa.Func
 	return slices.ContainsFunc(p.Body(fn).Instrs, func(instr ssa.Instruction) bool {
 		switch instr := instr.(type) {
 		case *ssa.Store:
-			return base(instr.Addr) == global
+			return Outermost(instr.Addr) == global
 		case *ssa.MapUpdate:
-			return base(instr.Map) == global
+			return Outermost(instr.Map) == global
 		case *ssa.Call:
 			callee := instr.Call.StaticCallee()
 			return callee != nil && p.fills(callee, global, seen) ||
-				slices.ContainsFunc(instr.Call.Args, func(arg ssa.Value) bool { return Refers(arg.Type()) && base(arg) == global })
+				slices.ContainsFunc(instr.Call.Args, func(arg ssa.Value) bool { return Refers(arg.Type()) && Outermost(arg) == global })
 		}
 		return false
 	})
@@ -135,7 +135,8 @@ func Outer(v ssa.Value) ssa.Value {
 	return nil
 }
 
-func base(v ssa.Value) ssa.Value {
+// Outermost follows [Outer] to its end.
+func Outermost(v ssa.Value) ssa.Value {
 	for Outer(v) != nil {
 		v = Outer(v)
 	}

@@ -114,7 +114,7 @@ func Stored(address ssa.Value) (values []ssa.Value) {
 // Logs reports whether a call of this function only prints for people to read.
 func (n Name) Logs(call ssa.CallInstruction) bool {
 	if n.Is("fmt", "Fprint*") {
-		stream, ok := base(call.Common().Args[0]).(*ssa.Global)
+		stream, ok := Outermost(call.Common().Args[0]).(*ssa.Global)
 		return ok && stream.Pkg.Pkg.Path() == "os"
 	}
 	return n.Is("fmt", "Print* Errorf") || n.Is("", "print println") || n.Is("log", "*") || n.Is("log/slog", "*") ||

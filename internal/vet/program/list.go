@@ -1,9 +1,7 @@
 package program
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,14 +46,8 @@ func List(ctx context.Context, g gotool.Go, patterns []string) (Listing, error) 
 	return Listing{g, packages}, err
 }
 
-func list(ctx context.Context, g gotool.Go, patterns []string, flags ...string) (packages []*Listed, err error) {
-	out, _, err := g.Run(ctx, slices.Concat([]string{"list", "-buildvcs=false"}, flags, []string{"--"}, patterns)...)
-	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
-		listed := new(Listed)
-		err = decoder.Decode(listed)
-		packages = append(packages, listed)
-	}
-	return packages, err
+func list(ctx context.Context, g gotool.Go, patterns []string, flags ...string) ([]*Listed, error) {
+	return gotool.List[*Listed](ctx, g, slices.Concat([]string{"-buildvcs=false"}, flags, []string{"--"}, patterns)...)
 }
 
 // compile returns the packages with their export data, and their files as cgo rewrites them.

@@ -108,8 +108,8 @@ func calledInLoop(r *program.Reach, fn *ssa.Function, channel *ssa.MakeChan) boo
 
 // samePlace reports whether two closures write through the same captured variable to the same field.
 func samePlace(r *program.Reach, a, b ssa.Value) bool {
-	x, ok := outermost(a).(*ssa.FreeVar)
-	y, also := outermost(b).(*ssa.FreeVar)
+	x, ok := program.Outermost(a).(*ssa.FreeVar)
+	y, also := program.Outermost(b).(*ssa.FreeVar)
 	_, indexed := a.(*ssa.IndexAddr)
 	return ok && also && !indexed && slices.Equal(r.Origins(x), r.Origins(y)) && program.FieldOf(a) == program.FieldOf(b) && topField(a) == topField(b)
 }

@@ -145,7 +145,7 @@ func (g *region) examineWrite(cells []*cell, write ssa.Instruction, place, index
 		return cells
 	}
 	if g.role(place).private() || index != nil && g.selects(index) {
-		if scratch := program.Local(place) && g.role(outermost(place)) == own; !scratch {
+		if scratch := program.Local(place) && g.role(program.Outermost(place)) == own; !scratch {
 			g.changes = true
 			if field := topField(place); field != nil || sameValue(place, g.ranged) {
 				g.perTurn[field] = true
@@ -162,13 +162,6 @@ func (g *region) examineWrite(cells []*cell, write ssa.Instruction, place, index
 	}
 	cells[i].writes, cells[i].updates = append(cells[i].writes, write), append(cells[i].updates, value)
 	return cells
-}
-
-func outermost(v ssa.Value) ssa.Value {
-	for program.Outer(v) != nil {
-		v = program.Outer(v)
-	}
-	return v
 }
 
 // readsBack reports whether value is made from place[index], which therefore most likely exists.
