@@ -42,12 +42,19 @@ linters:
             - github.com/samebits/samebits/floatprobe
         sim:
           list-mode: strict
-          files: ["${base-path}/sim/**", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "${base-path}/internal/worker/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/zeebo/xxh3
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
+            - github.com/samebits/samebits/sim
+        worker:
+          list-mode: strict
+          files: ["${base-path}/sim/worker/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/samebits/samebits/internal/worker
             - github.com/samebits/samebits/sim
         lockstep-and-scenarios:
           list-mode: strict

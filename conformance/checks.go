@@ -11,8 +11,8 @@ import (
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // An outcome is how a spec ends. With neither a failure nor a skip, it passes.

@@ -13,9 +13,9 @@ import (
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // A player is one target, with its digest of each scenario.

@@ -11,9 +11,9 @@ import (
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
 	"github.com/samebits/samebits/internal/wholefile"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 const (

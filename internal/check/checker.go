@@ -15,8 +15,8 @@ import (
 	"github.com/samebits/samebits/internal/progress"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // Options says what to check. The zero Options checks every scenario on the core targets that can run.

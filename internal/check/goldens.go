@@ -13,8 +13,8 @@ import (
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // Goldens judges runs by a package's goldens.

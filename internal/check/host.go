@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // HostRun is a scenario's run on the host, with the checks that need no second platform.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // observe checks that a run whose State is called only at the end ends in the given state.

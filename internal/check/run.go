@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/sim/worker"
+	"github.com/samebits/samebits/internal/worker"
 )
 
 // A job is one scenario with one seed.

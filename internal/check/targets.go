@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // TargetRun is a scenario's run on one target.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // An inquiry looks for what makes two sides differ. Its experiments stop at the first bad tick: what

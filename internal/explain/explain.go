@@ -10,7 +10,7 @@ import (
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/sim/worker"
+	"github.com/samebits/samebits/internal/worker"
 )
 
 // Report explains the failures in a checker's report. If against names a git revision, it also

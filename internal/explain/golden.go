@@ -8,9 +8,9 @@ import (
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // adviseUpdate replaces the check's message, which had less to go on.

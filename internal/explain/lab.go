@@ -17,9 +17,9 @@ import (
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/vet"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // A lab builds and plays what the inquiries into one report need, each thing once.

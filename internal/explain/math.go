@@ -12,8 +12,8 @@ import (
 	"github.com/samebits/samebits/internal/explain/mathtrace"
 	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 func (q *inquiry) mathLibrary(ctx context.Context) error {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/samebits/samebits/internal/explain/revision"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // past is the package as it was at a commit.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/sim/worker"
+	"github.com/samebits/samebits/internal/worker"
 )
 
 type updater struct {

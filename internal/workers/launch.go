@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/proc"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // A link leads to a running worker, which ends with the context that launched it.

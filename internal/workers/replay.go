@@ -8,9 +8,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // doReplay waits for a job's outcome. Each reply before it moves on by one from the tick that is being played.

@@ -10,8 +10,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // Crash is a simulation's own failure: it panicked, exited, hung or wrote what can't be hashed.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/worker"
 )
 
 // Worker is a package's scenarios, built for one target. Each session of it is a fresh process.

@@ -1,6 +1,4 @@
-// Package worker is the program that samebits builds around a package's scenarios for each target.
-// A game has no use for it: it is public because the generated main package lives in the game's
-// module and has to import it. Only [Main] is promised to stay.
+// Package worker plays a package's scenarios on request, inside the program that is built for a target.
 //
 // A worker reads one [Request] a line, and answers with [Reply] lines that start with [Marker].
 package worker

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -15,18 +13,6 @@ import (
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/sim"
 )
-
-// Main serves on the standard streams, which it takes away from the simulation.
-func Main(scenarios func() []sim.Scenario) {
-	in, out := os.Stdin, os.Stdout
-	os.Stdin, os.Stdout = nil, os.Stderr
-	// Endless recursion should fail before it has taken a gigabyte in each of a dozen workers.
-	debug.SetMaxStack(256 << 20)
-	if err := Serve(scenarios, in, out); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
 
 // Serve answers requests until in ends.
 func Serve(scenarios func() []sim.Scenario, in io.Reader, out io.Writer) error {
@@ -96,7 +82,7 @@ func simulationFrames() string {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if strings.Contains(frame.Function, "/samebits/sim/worker.") {
+		if strings.Contains(frame.Function, "/samebits/internal/worker.") {
 			break
 		}
 		if !strings.HasPrefix(frame.Function, "runtime.") && !strings.Contains(frame.Function, "/samebits/sim.") {
