@@ -29,6 +29,7 @@ var _ = Describe("the matchers", Label("matchers"), func() {
 		Expect(matcher.Match(changed)).To(BeFalse())
 		Expect(matcher.FailureMessage(changed)).To(ContainSubstring("against its golden: tick 0"))
 		Expect(pile).NotTo(conformance.MatchGolden(conformance.Goldens(GinkgoT().TempDir())))
+		Expect(conformance.MatchGolden(conformance.Pinned()).Match(pile)).Error().To(MatchError(ContainSubstring("not pinned")))
 		Expect(matcher.Match("pile")).Error().To(MatchError(ContainSubstring("only a sim.Scenario")))
 	})
 
