@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/workers"
 )
 

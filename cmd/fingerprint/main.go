@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/samebits/samebits/internal/fingerprintcli"
+	"github.com/samebits/samebits/internal/cli/fingerprint"
 )
 
-func main() { os.Exit(fingerprintcli.Main(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { os.Exit(fingerprint.Main(os.Args[1:], os.Stdout, os.Stderr)) }

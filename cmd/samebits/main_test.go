@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/samebits/samebits/internal/gotool"
 	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": main}) }

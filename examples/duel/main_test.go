@@ -16,11 +16,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/samebits/samebits/internal/gotool"
-	"github.com/samebits/samebits/internal/proc"
+	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 const beDuel = "be-duel"

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"github.com/samebits/samebits/internal/audit"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/toolchain/audit"
 )
 
 type auditCmd struct {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/command"
-	"github.com/samebits/samebits/internal/gotool"
-	"github.com/samebits/samebits/internal/pin"
+	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 )
 
 type buildCmd struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
 )

@@ -5,7 +5,7 @@ package cli
 import (
 	"io"
 
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 )
 
 const description = `Prove that a simulation gives the same bits on every platform, and find out why when it doesn't.

@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/replaydiff"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/triage"
 )
 
 type diffCmd struct {
@@ -37,13 +37,13 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 	if info, err := os.Stat(c.Package); err == nil && info.Mode().IsRegular() {
 		return fmt.Errorf("%s is a third file: diff takes two, and then a package", c.Package)
 	}
-	a, errA := triage.Load(c.A)
-	b, errB := triage.Load(c.B)
+	a, errA := replaydiff.Load(c.A)
+	b, errB := replaydiff.Load(c.B)
 	if err := errors.Join(errA, errB); err != nil {
 		return err
 	}
 	compare := func(fleet check.Fleet) error {
-		d, err := triage.Compare(ctx, a, b, fleet.Workers)
+		d, err := replaydiff.Compare(ctx, a, b, fleet.Workers)
 		if err != nil {
 			return err
 		}

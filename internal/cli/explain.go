@@ -8,7 +8,7 @@ import (
 
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/explain"
 	"github.com/samebits/samebits/internal/explain/revision"
 	"github.com/samebits/samebits/internal/result"

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/progress"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"

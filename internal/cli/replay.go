@@ -7,11 +7,11 @@ import (
 	"os"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/replaydiff"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/triage"
 	"github.com/samebits/samebits/internal/wholefile"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim/replay"
@@ -126,14 +126,14 @@ type replayArgs struct {
 	Second string `arg:"" name:"file" optional:"" help:"A replay, or a desync report for the replay in it."`
 }
 
-func (a replayArgs) load() (pkg string, e *triage.Evidence, err error) {
+func (a replayArgs) load() (pkg string, e *replaydiff.Evidence, err error) {
 	pkg, file := a.First, a.Second
 	if info, err := os.Stat(pkg); file == "" && err == nil && info.IsDir() {
 		return "", nil, fmt.Errorf("name the replay file after the package %s", pkg)
 	} else if file == "" {
 		pkg, file = "./scenarios", a.First
 	}
-	e, err = triage.LoadRecording(file)
+	e, err = replaydiff.LoadRecording(file)
 	return pkg, e, err
 }
 
@@ -155,7 +155,7 @@ func (c verifyCmd) Run(ctx context.Context, streams command.Streams) error {
 		return err
 	}
 	return c.withFleet(ctx, streams, pkg, c.Targets, func(fleet check.Fleet) error {
-		v, err := triage.Verify(ctx, evidence, fleet, c.Claim)
+		v, err := replaydiff.Verify(ctx, evidence, fleet, c.Claim)
 		if err != nil {
 			return err
 		}
@@ -195,7 +195,7 @@ func (c snapshotCmd) Run(ctx context.Context, streams command.Streams) error {
 		return fmt.Errorf("%s has ticks 0 to %d, and no tick %d", evidence.Path, evidence.Ticks, tick)
 	}
 	return c.write(ctx, streams, pkg, func(w *workers.Worker) ([]byte, string, error) {
-		file, caveat, err := triage.Snapshot(ctx, evidence, w, tick)
+		file, caveat, err := replaydiff.Snapshot(ctx, evidence, w, tick)
 		return file, fmt.Sprintf("%s at tick %d%s", evidence.Scenario, tick, caveat), err
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"github.com/samebits/samebits/internal/command"
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 type targetsCmd struct{}

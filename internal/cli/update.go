@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/command"
+	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/update"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/samebits/samebits/internal/command"
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet"
 )
 

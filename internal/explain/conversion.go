@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/samebits/samebits/internal/explain/bisect"
-	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/toolchain/bisect"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )

@@ -11,11 +11,11 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/explain/bisect"
 	"github.com/samebits/samebits/internal/memo"
-	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/bisect"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/vet"
 	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"

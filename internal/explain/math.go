@@ -10,8 +10,8 @@ import (
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/explain/mathtrace"
-	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/internal/workers"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/pin"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )

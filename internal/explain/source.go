@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/explain/bisect"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
+	"github.com/samebits/samebits/internal/toolchain/bisect"
 )
 
 const maxSourceBytes = 64 << 20

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/samebits/samebits/internal/gotool"
 	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/samebits/samebits/internal/pin"
+	"github.com/samebits/samebits/internal/launch/wasmhost"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/wasmhost"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 )
 
 const (

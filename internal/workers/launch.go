@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/proc"
+	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/worker"
 	"github.com/samebits/samebits/sim"
 )

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/samebits/samebits/internal/gotool"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/samebits/samebits/internal/proc"
+	"github.com/samebits/samebits/internal/launch/proc"
 )
 
 // A Copy is a revision in a temporary folder.

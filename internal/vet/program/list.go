@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 // The packages of samebits that the analysis knows by name.

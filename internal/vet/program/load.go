@@ -22,7 +22,7 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/samebits/samebits/internal/gotool"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 // Program is the named packages that import sim, and their dependencies.

@@ -1,0 +1,59 @@
+package fingerprint
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/textfile"
+)
+
+const maxFileSize = 64 << 10
+
+type compareCmd struct {
+	A string `arg:"" help:"A file written by fingerprint --json."`
+	B string `arg:"" help:"Another."`
+	profileFlag
+}
+
+func (compareCmd) Help() string {
+	return "Example:\n\n\tfingerprint compare mine.json theirs.json --profile ieee"
+}
+
+func (c compareCmd) Run(streams command.Streams) error {
+	a, err := readFingerprint(c.A)
+	if err != nil {
+		return err
+	}
+	b, err := readFingerprint(c.B)
+	if err != nil {
+		return err
+	}
+	v := verdict{
+		subject: c.A + " and " + c.B,
+		profile: c.Profile,
+		peers:   []peer{{c.A, a}, {c.B, b}},
+		err:     floatprobe.Compare(a, b, c.Profile),
+	}
+	return v.print(streams.Out)
+}
+
+func readFingerprint(path string) (floatprobe.Fingerprint, error) {
+	var f floatprobe.Fingerprint
+	text, err := textfile.Read(path, maxFileSize)
+	if err != nil {
+		return f, err
+	}
+	err = json.Unmarshal(text, &f)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("not JSON at byte %d (%w), or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark", syntax.Offset, err)
+	} else if err == nil && f.Version <= 0 {
+		err = errors.New(`not a fingerprint: it has no "version"`)
+	}
+	if err != nil {
+		return f, fmt.Errorf("%s: %w\nSave one with `fingerprint --json > FILE`", path, err)
+	}
+	return f, nil
+}

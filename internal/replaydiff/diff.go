@@ -1,0 +1,268 @@
+package replaydiff
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// Diff is how two files compare, as --json prints it. In Fields, want is A's value and got is B's.
+type Diff struct {
+	Version int           `json:"version"`
+	Status  result.Status `json:"status"`
+	// Message says why there is no verdict, if the status is skip.
+	Message string `json:"message,omitempty"`
+	// Mismatch says how the two are not of one match and one tick.
+	Mismatch string `json:"mismatch,omitempty"`
+	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
+	Agreed int `json:"agreed"`
+	result.Divergence
+	Inputs  *Inputs    `json:"inputs,omitempty"`
+	Network []Network  `json:"network,omitempty"`
+	Replays []Replayed `json:"replays,omitempty"`
+
+	sides [2]side
+}
+
+// Inputs says whether two recordings hold the same inputs.
+type Inputs struct {
+	Same bool `json:"same"`
+	Tick int  `json:"tick"` // the last that both have, or else the first that differs
+	// The first input that differs.
+	Player *int   `json:"player,omitempty"`
+	Want   string `json:"want,omitempty"`
+	Got    string `json:"got,omitempty"`
+}
+
+// Replayed says which files a local replay on one target agrees with.
+type Replayed struct {
+	Target     string   `json:"target"`
+	AgreesWith []string `json:"agreesWith"` // "A", "B", both or neither
+	Notes      []string `json:"notes,omitempty"`
+
+	label string
+}
+
+var sideNames = [2]string{"A", "B"}
+
+// A side is a file, and a local run that agrees with it and so can fill its gaps.
+type side struct {
+	*Evidence
+	witness *localRun
+}
+
+func (s side) knownMarks() marks {
+	if s.witness != nil {
+		return s.witness.marks
+	}
+	return s.marks
+}
+
+func (s side) state(ctx context.Context, tick int) ([]sim.Field, bool, error) {
+	if fields, ok := s.stateAt(tick); ok {
+		return fields, true, nil
+	}
+	return s.witness.stateAt(ctx, tick)
+}
+
+// Compare finds where two files part. With workers, it also plays each side's inputs on them.
+func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Diff, error) {
+	d := &Diff{Version: result.Version, Status: result.Fail, Agreed: -1, sides: [2]side{{Evidence: a}, {Evidence: b}}}
+	for i, s := range d.sides {
+		if s.Report != nil {
+			d.Network = append(d.Network, summarize(sideNames[i], s.Report.Log))
+		}
+	}
+	if d.Mismatch = mismatch(a, b); d.Mismatch != "" {
+		if a.Kind == "snapshot" && b.Kind == "snapshot" {
+			d.Divergence = result.CompareAll(a.states[0].Tick, a.states[0].Fields, b.states[0].Fields)
+		}
+		return d, nil
+	}
+	var err error
+	if a.Recording != nil && b.Recording != nil {
+		if d.Inputs, err = compareInputs(a, b); err != nil {
+			return nil, err
+		}
+	}
+	_, until := a.marks.part(b.marks)
+	if until < 0 {
+		until = min(a.lastTick(), b.lastTick())
+	}
+	for _, w := range locals {
+		if err := d.replayOn(ctx, w, until); err != nil {
+			return nil, err
+		}
+	}
+	if d.Agreed, d.Divergence, err = locate(ctx, d.sides); err != nil {
+		return nil, err
+	}
+	if d.Tick == nil && (d.Inputs == nil || d.Inputs.Same) {
+		d.Status = result.Pass
+		if d.Message = d.doubt(); d.Message != "" {
+			d.Status = result.Skip
+		}
+	}
+	return d, nil
+}
+
+// doubt says why two files in which no difference was found may differ all the same, or is empty.
+func (d *Diff) doubt() string {
+	const remedy = "; a package whose replay agrees with both can supply more"
+	a, b := d.sides[0], d.sides[1]
+	for i, s := range d.sides {
+		if s.lastTick() == 0 && a.Kind != "snapshot" && b.Kind != "snapshot" {
+			return sideNames[i] + " ends before its first tick"
+		}
+	}
+	switch shared := min(a.lastTick(), b.lastTick()); {
+	case d.Agreed < 0:
+		return "they have no tick's hash in common" + remedy
+	case d.Agreed < shared:
+		return fmt.Sprintf("they agree through tick %d and both reach tick %d, but have no later hash in common%s", d.Agreed, shared, remedy)
+	case a.stateless() || b.stateless():
+		return statelessWarning
+	}
+	return ""
+}
+
+func mismatch(a, b *Evidence) string {
+	switch {
+	case a.Scenario != b.Scenario:
+		return fmt.Sprintf("A is of scenario %q and B of %q", a.Scenario, b.Scenario)
+	case a.Seed != b.Seed:
+		return fmt.Sprintf("A has seed %d and B has seed %d", a.Seed, b.Seed)
+	case a.Recording != nil && b.Recording != nil && a.Players != b.Players:
+		return fmt.Sprintf("A has %d players and B has %d", a.Players, b.Players)
+	case a.Kind == "snapshot" && b.Kind == "snapshot" && a.lastTick() != b.lastTick():
+		return fmt.Sprintf("A is of tick %d and B of tick %d", a.lastTick(), b.lastTick())
+	}
+	return ""
+}
+
+func compareInputs(a, b *Evidence) (*Inputs, error) {
+	var readers [2]*replay.Reader
+	for i, e := range []*Evidence{a, b} {
+		var err error
+		if readers[i], err = replay.NewReader(bytes.NewReader(e.Recording)); err != nil {
+			return nil, err
+		}
+	}
+	common := min(a.Ticks, b.Ticks)
+	for range common {
+		var ticks [2]replay.Tick
+		for i, reader := range readers {
+			var err error
+			if ticks[i], err = reader.Next(); err != nil {
+				return nil, err
+			}
+		}
+		for player, want := range ticks[0].Inputs {
+			if got := ticks[1].Inputs[player]; !bytes.Equal(want, got) || (want == nil) != (got == nil) {
+				return &Inputs{Tick: ticks[0].Number, Player: &player, Want: inputText(want), Got: inputText(got)}, nil
+			}
+		}
+	}
+	return &Inputs{Same: true, Tick: common}, nil
+}
+
+func inputText(input sim.Input) string {
+	switch {
+	case input == nil:
+		return "nil"
+	case len(input) == 0:
+		return "empty"
+	}
+	return fmt.Sprintf("%#x", []byte(input))
+}
+
+// replayOn holds a local run of each side's inputs against that side's hashes, up to its first at or after a tick.
+func (d *Diff) replayOn(ctx context.Context, w *workers.Worker, until int) error {
+	outcome := Replayed{Target: w.Plan.Name, AgreesWith: []string{}, label: check.Describe(w).Label()}
+	for i := range d.sides {
+		s, name, source := &d.sides[i], sideNames[i], d.sides[i].Evidence
+		if source.Recording == nil {
+			source = d.sides[1-i].Evidence
+		}
+		if source.Recording == nil {
+			return fmt.Errorf("neither %s nor %s has inputs to play: leave the package out", d.sides[0].Path, d.sides[1].Path)
+		}
+		if err := source.CheckScenario(w); err != nil {
+			return err
+		}
+		at, _ := s.marks.find(until)
+		goal := s.marks[min(at, len(s.marks)-1)].tick
+		run, err := playLocally(ctx, w, source.Recording, goal)
+		if crash, ok := workers.AsCrash(err); ok {
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("on %s's inputs it fails at %v", name, crash))
+			continue
+		} else if err != nil {
+			return err
+		}
+		switch agreed, tick := s.marks.part(run.marks); {
+		case tick >= 0:
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("it parts from %s %s", name, span(agreed, tick)))
+		case agreed < goal:
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("the inputs end before %s's tick %d", name, goal))
+		default:
+			if outcome.AgreesWith = append(outcome.AgreesWith, name); s.witness == nil {
+				s.witness = run
+			}
+		}
+	}
+	d.Replays = append(d.Replays, outcome)
+	return nil
+}
+
+// locate returns the last tick known to agree, and the first known to differ, with its values if both sides have them.
+func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence, err error) {
+	a, b := sides[0], sides[1]
+	agreed, tick := a.knownMarks().part(b.knownMarks())
+	edited, err := firstEdited(ctx, a, b)
+	if err != nil {
+		return 0, d, err
+	}
+	if edited >= 0 && (tick < 0 || edited < tick) {
+		agreed, tick = -1, edited
+	}
+	if tick < 0 {
+		return agreed, d, nil
+	}
+	var fields [2][]sim.Field
+	for i, s := range sides {
+		var known bool
+		if fields[i], known, err = s.state(ctx, tick); !known || err != nil {
+			return agreed, result.At(tick), err
+		}
+	}
+	return agreed, result.CompareAll(tick, fields[0], fields[1]), nil
+}
+
+// firstEdited returns the first tick at which the stored values differ, or -1. The hashes say so too, unless
+// someone has edited a file.
+func firstEdited(ctx context.Context, a, b side) (int, error) {
+	if b.Kind == "snapshot" {
+		a, b = b, a
+	}
+	for _, state := range a.states {
+		other, known := b.stateAt(state.Tick)
+		if a.Kind == "snapshot" {
+			var err error
+			if other, known, err = b.state(ctx, state.Tick); err != nil {
+				return 0, err
+			}
+		}
+		// As in the hash, names don't count.
+		if known && !slices.EqualFunc(state.Fields, other, func(x, y sim.Field) bool { return x.Value == y.Value }) {
+			return state.Tick, nil
+		}
+	}
+	return -1, nil
+}

@@ -1,0 +1,125 @@
+package replaydiff
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+const (
+	checkReplay result.Check = "replay"
+
+	reasonCut        result.Reason = "cut"
+	reasonOtherClaim result.Reason = "other-claim"
+)
+
+// Verification is a recording's outcome on each target, as --json prints it.
+type Verification struct {
+	Version  int              `json:"version"`
+	Targets  []result.Target  `json:"targets"`
+	Results  []Verdict        `json:"results"`
+	Warnings []result.Warning `json:"warnings,omitempty"`
+}
+
+// Verdict is a recording's outcome on one target.
+type Verdict struct {
+	result.Result
+	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
+	Agreed int           `json:"agreed"`
+	Digest replay.Digest `json:"digest,omitzero"`
+
+	label string
+}
+
+// Failed reports whether any target did not confirm the recording.
+func (v *Verification) Failed() bool {
+	return slices.ContainsFunc(v.Results, func(v Verdict) bool { return v.Status == result.Fail })
+}
+
+// Verify plays a recording on each worker. If claim is not nil, the digest must be that.
+func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.Digest) (*Verification, error) {
+	verdicts, err := check.Parallel(ctx, fleet.Workers, func(ctx context.Context, w *workers.Worker) (Verdict, error) {
+		return verifyOn(ctx, e, w, claim)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var faithful *workers.Worker
+	if i := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Digest != replay.Digest{} }); i >= 0 {
+		faithful = fleet.Workers[i]
+	}
+	for i := range verdicts {
+		if verdicts[i].Reason == result.Diverged && (faithful != nil || len(e.states) > 0) {
+			if err := verdicts[i].narrow(ctx, e, faithful, fleet.Workers[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	v := &Verification{Version: result.Version, Targets: fleet.Describe(), Results: verdicts}
+	if e.stateless() {
+		v.Warnings = []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
+	}
+	return v, nil
+}
+
+func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay.Digest) (Verdict, error) {
+	if err := e.CheckScenario(w); err != nil {
+		return Verdict{}, err
+	}
+	outcome, err := w.Verify(ctx, e.Recording)
+	v := Verdict{
+		Result: result.Result{Scenario: e.Scenario, Target: w.Plan.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
+		Agreed: outcome.Ticks, Digest: outcome.Digest, label: check.Describe(w).Label(),
+	}
+	switch crash, crashed := workers.AsCrash(err); {
+	case crashed:
+		v.Reason, v.Divergence, v.Message = result.Crashed, result.At(crash.Tick), crash.What
+		v.Agreed = e.lastMarkBefore(crash.Tick)
+	case err != nil:
+		return Verdict{}, err
+	case outcome.Mismatch != nil:
+		v.Reason, v.Divergence, v.Agreed = result.Diverged, result.At(outcome.Mismatch.Tick), outcome.Mismatch.Agreed
+	case e.Cut:
+		v.Reason, v.Message = reasonCut, fmt.Sprintf("the replay is cut off after tick %d, and agrees that far", outcome.Ticks)
+	case claim != nil && *claim != outcome.Digest:
+		v.Reason, v.Message = reasonOtherClaim, fmt.Sprintf("the replay's hashes agree, but its digest is %v, not the one claimed", outcome.Digest)
+	default:
+		v.Status = result.Pass
+	}
+	return v, nil
+}
+
+// lastMarkBefore counts only the hashes in the recording, which are those that Verify has checked.
+func (e *Evidence) lastMarkBefore(tick int) int {
+	if tick == 0 {
+		return -1
+	}
+	return (tick - 1) / e.HashEvery * e.HashEvery
+}
+
+// narrow finds the exact tick and the values, by way of a target that does agree with the recording,
+// or if that is nil, of a report's states.
+func (v *Verdict) narrow(ctx context.Context, e *Evidence, faithful, straying *workers.Worker) (err error) {
+	recorded, local := side{Evidence: e}, side{Evidence: &Evidence{}}
+	if faithful != nil {
+		if recorded.witness, err = playLocally(ctx, faithful, e.Recording, *v.Tick); err != nil {
+			return err
+		}
+	}
+	if local.witness, err = playLocally(ctx, straying, e.Recording, *v.Tick); err != nil {
+		return err
+	}
+	agreed, divergence, err := locate(ctx, [2]side{recorded, local})
+	if err != nil || divergence.Tick == nil {
+		return err
+	}
+	if v.Agreed, v.Divergence = agreed, divergence; faithful != nil {
+		v.Against = faithful.Plan.Name
+	}
+	return nil
+}

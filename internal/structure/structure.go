@@ -1,0 +1,20 @@
+// Package structure carries what the state hash leaves out: the types that a state's interfaces hold,
+// and which of its references lead to the same memory.
+//
+// The hash's bits are frozen, so these travel beside it. Package sim works them out only for a
+// simulation that is [Watched]. No program outside samebits can name a [Watch], so a shipped game
+// never pays for them.
+package structure
+
+// Watch receives the structure of each state that is hashed or captured.
+// Both digests are the same on every target, and 0 for a state that never calls Writer.Value.
+type Watch struct{ Types, Sharing uint64 }
+
+// Watched is a simulation whose structure is wanted.
+type Watched interface{ StructureWatch() *Watch }
+
+// The fields of a watched simulation's state end with notes, whose values have these types.
+const (
+	TypeNote    = "type"    // names the type that a path holds
+	SharingNote = "sharing" // names the path whose memory another path leads to
+)

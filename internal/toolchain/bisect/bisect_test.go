@@ -1,0 +1,109 @@
+package bisect
+
+import (
+	"fmt"
+	"math/bits"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
+	"github.com/samebits/samebits/internal/toolchain/pin"
+)
+
+func TestTheCompilerObeysTheFlags(t *testing.T) {
+	g := gotool.Go{Dir: testmodule.Faults()}.With("GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
+	packages := []string{"faults/fmafuse", "faults/fmainline"}
+	build := func(flags []string) []byte {
+		diagnostics, err := pin.Build(t.Context(), g, pin.Switches{GCFlags: flags}, packages...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return diagnostics
+	}
+	listing := NewListing(Fuse, g.Dir, packages)
+	listing.Add(build(listing.ListFlags()))
+	lines := listing.Lines()
+	inlined := filepath.Join(g.Dir, "fmainline", "fmainline.go")
+	if len(lines) != 4 || !slices.Equal(lines[3].Stack, []Position{{inlined, 29}, {inlined, 14}}) {
+		t.Fatalf("lines: %v", lines)
+	}
+
+	flags := listing.Flags(lines[1:2])
+	for i := range flags {
+		flags[i] += " -S"
+	}
+	var fused []string
+	for line := range strings.Lines(string(build(flags))) {
+		if strings.Contains(line, "\tFMADD") {
+			fused = append(fused, line)
+		}
+	}
+	if len(fused) != 1 || !strings.Contains(fused[0], "fmafuse.go:23)") {
+		t.Errorf("fused: %q", fused)
+	}
+}
+
+func TestPatternsMatchTheChosenAlone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ids := rapid.SliceOfNDistinct(rapid.Uint64(), 1, 40, rapid.ID).Draw(t, "ids")
+		on := map[uint64]bool{}
+		for _, id := range ids {
+			on[id] = rapid.Bool().Draw(t, "on")
+		}
+		p := pattern(ids, on)
+		for _, id := range ids {
+			matches := p == "vy" || slices.ContainsFunc(strings.Split(p[1:], "+"), func(term string) bool {
+				return term[0] == 'x' && strings.HasSuffix(fmt.Sprintf("%016x", id), term[1:])
+			})
+			if matches != on[id] {
+				t.Fatalf("%s on %x: %v", p, id, matches)
+			}
+		}
+	})
+}
+
+func TestSearchFindsTheLinesThatMatter(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := make([]Line, rapid.IntRange(6, 2000).Draw(t, "lines"))
+		for i := range lines {
+			lines[i].Stack = []Position{{strconv.Itoa(i), i}}
+		}
+		guilty := rapid.SliceOfNDistinct(rapid.IntRange(0, len(lines)-1), 1, maxTogether+1, rapid.ID).Draw(t, "guilty")
+		trials := 0
+		found, _ := Search(lines, func(chosen []Line) (bool, error) {
+			trials++
+			chosen = slices.DeleteFunc(slices.Clone(chosen), func(l Line) bool { return !slices.Contains(guilty, l.Stack[0].Line) })
+			return len(chosen) == len(guilty), nil
+		})
+		var got []int
+		for _, line := range found {
+			got = append(got, line.Stack[0].Line)
+		}
+		if trials > len(guilty)*(bits.Len(uint(len(lines)))+1) {
+			t.Errorf("%d trials", trials)
+		}
+		if len(guilty) > maxTogether {
+			guilty = nil
+		}
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(guilty))) {
+			t.Errorf("found %v", got)
+		}
+	})
+}
+
+func FuzzAdd(f *testing.F) {
+	f.Add("# game\nC:\\my game\\a.go:29:20; b.go:14:52 (U) [bisect-match 0x8e51d34f40fa038a]\r\n")
+	f.Fuzz(func(t *testing.T, diagnostics string) {
+		listing := NewListing(Fuse, "", []string{"game"})
+		count := listing.Add([]byte(diagnostics))
+		if lines := listing.Lines(); len(lines) > count || len(listing.Flags(lines[:len(lines)/2])) != 1 {
+			t.Errorf("%d sites on %d lines", count, len(lines))
+		}
+	})
+}

@@ -1,0 +1,144 @@
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/toolchain/gotool"
+)
+
+// A call is a user's go build, taken apart.
+type call struct {
+	gotool.Go // its Dir is absolute, and follows -C
+	settings  gotool.Settings
+	flags     []flag   // those of GOFLAGS, then those of the command line
+	words     []string // the command line's flags as they were typed, without -C
+	packages  []string
+}
+
+type flag struct{ name, value string }
+
+// takesValue lists the flags of go build whose value may be the next word.
+var takesValue = strings.Fields(`C o p asmflags buildmode compiler covermode coverpkg debug-actiongraph
+	debug-runtime-trace debug-trace gccgoflags gcflags installsuffix ldflags mod modfile overlay pgo pkgdir
+	tags toolexec`)
+
+func newCall(ctx context.Context, g gotool.Go, args []string) (*call, error) {
+	dir, err := filepath.Abs(g.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &call{Go: g}
+	c.Dir = dir
+	for first := true; len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "--"; first = false {
+		f, hasValue := parseFlag(args[0])
+		used := 1
+		if !hasValue && slices.Contains(takesValue, f.name) {
+			if len(args) == 1 {
+				return nil, fmt.Errorf("flag needs an argument: %s", args[0])
+			}
+			f.value, used = args[1], 2
+		}
+		switch {
+		case f.name != "C":
+			c.flags, c.words = append(c.flags, f), append(c.words, args[:used]...)
+		case first:
+			c.Dir = c.abs(f.value)
+		default:
+			return nil, errors.New("-C must be the first flag")
+		}
+		args = args[used:]
+	}
+	c.packages = args
+
+	if c.settings, err = c.Settings(ctx); err != nil {
+		return nil, err
+	}
+	words, err := splitQuoted(c.settings.GOFLAGS)
+	if err != nil {
+		return nil, fmt.Errorf("GOFLAGS: %w", err)
+	}
+	for _, word := range slices.Backward(words) {
+		f, _ := parseFlag(word)
+		c.flags = slices.Insert(c.flags, 0, f)
+	}
+	return c, nil
+}
+
+func parseFlag(word string) (f flag, hasValue bool) {
+	f.name, f.value, hasValue = strings.Cut(strings.TrimLeft(word, "-"), "=")
+	if !hasValue {
+		f.value = "true"
+	}
+	return f, hasValue
+}
+
+// splitQuoted splits GOFLAGS as the go command does: a word may be wrapped in quotes, and has no escapes.
+func splitQuoted(text string) ([]string, error) {
+	const space = " \t\r\n"
+	var words []string
+	for {
+		text = strings.TrimLeft(text, space)
+		switch {
+		case text == "":
+			return words, nil
+		case text[0] == '"' || text[0] == '\'':
+			word, rest, closed := strings.Cut(text[1:], text[:1])
+			if !closed {
+				return nil, fmt.Errorf("a %c is never closed", text[0])
+			}
+			words, text = append(words, word), rest
+		default:
+			end := strings.IndexAny(text+" ", space)
+			words, text = append(words, text[:end]), text[end:]
+		}
+	}
+}
+
+// args returns the go command's arguments. The added flags come last, where they win.
+func (c *call) args(added []string) []string {
+	return slices.Concat([]string{"build"}, c.words, added, c.packages)
+}
+
+// values returns each value that a flag was given, in the order that the go command reads them.
+func (c *call) values(name string) []string {
+	var values []string
+	for _, f := range c.flags {
+		if f.name == name {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}
+
+// only returns the flags with the given names, for another go command.
+func (c *call) only(names ...string) []string {
+	var words []string
+	for _, f := range c.flags {
+		if slices.Contains(names, f.name) {
+			words = append(words, "-"+f.name+"="+f.value)
+		}
+	}
+	return words
+}
+
+// value returns the value that a flag ends up with.
+func (c *call) value(name string) string {
+	if values := c.values(name); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+func (c *call) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Dir, path)
+}
+
+func (c *call) mathDir() string { return filepath.Join(c.settings.GOROOT, "src", "math") }

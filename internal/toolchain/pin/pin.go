@@ -1,0 +1,107 @@
+// Package pin runs go build with fusion and the assembly of package math turned off, so that
+// ordinary float code gives the same bits on every target. Both switches are internals of the
+// toolchain, so each build is checked to have obeyed them.
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/samebits/samebits/internal/toolchain/gotool"
+)
+
+// Switches are the changes to make to a build. The zero value changes nothing.
+type Switches struct {
+	NoFusion bool // turn fused multiply-add off in all packages
+	PureMath bool // turn the assembly of package math off
+
+	// GCFlags are further "pattern=flags" for experiments. They add to the user's own flags, and
+	// win over NoFusion.
+	GCFlags []string
+	// Overlay holds further entries for go build's -overlay.
+	Overlay map[string]string
+}
+
+// Build runs `go build args...` with the switches merged into the user's own -gcflags, -overlay and
+// GOFLAGS, and returns what the compiler printed. It fails rather than leave a binary on which
+// NoFusion or PureMath had no effect. Calls may run side by side, in any number of processes.
+func Build(ctx context.Context, g gotool.Go, s Switches, args ...string) (diagnostics []byte, err error) {
+	err = s.apply(ctx, g, args, func(g gotool.Go, args []string) (err error) {
+		_, diagnostics, err = g.Run(ctx, args...)
+		return err
+	})
+	return diagnostics, err
+}
+
+// Stream is Build for a person: the go command prints to the writers as it goes.
+func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writer, args ...string) error {
+	return s.apply(ctx, g, args, func(g gotool.Go, args []string) error {
+		cmd := g.Command(ctx, args...)
+		cmd.Stdout, cmd.Stderr = stdout, stderr
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("go build: %w", err)
+		}
+		return nil
+	})
+}
+
+// apply calls build with the go command and the arguments that carry the switches.
+func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(gotool.Go, []string) error) error {
+	pinning := s.NoFusion || s.PureMath
+	if !pinning && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
+		return build(g, slices.Concat([]string{"build"}, args))
+	}
+	call, err := newCall(ctx, g, args)
+	if err != nil {
+		return err
+	}
+	if compiler := call.value("compiler"); pinning && compiler != "" && compiler != "gc" {
+		return fmt.Errorf("cannot pin a build with -compiler=%s: only the gc compiler has the switches", compiler)
+	}
+
+	files, err := call.overlay()
+	if err != nil {
+		return err
+	}
+	maps.Copy(files, s.Overlay)
+	if s.PureMath || files.touches(call.settings.GOROOT) {
+		root := call.settings.GOROOT
+		if err := call.leaveModuleCache(ctx); err != nil {
+			return err
+		}
+		files = files.moved(root, call.settings.GOROOT)
+	}
+	if s.PureMath {
+		if err := files.turnOffAssembly(call.mathDir()); err != nil {
+			return err
+		}
+	}
+	var overlayFlag []string
+	if len(files) > 0 {
+		path, err := files.save()
+		if err != nil {
+			return err
+		}
+		defer os.Remove(path)
+		overlayFlag = []string{"-overlay=" + path}
+	}
+
+	if pinning {
+		if err := s.verifyToolchain(ctx, call, overlayFlag); err != nil {
+			return err
+		}
+	}
+	err = build(call.Go, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
+	if err != nil || !pinning {
+		return err
+	}
+	return s.verifyOutputs(ctx, call, files, overlayFlag)
+}
+
+// errUnpinned is wrapped by every failure to verify.
+var errUnpinned = errors.New("cannot pin this build")
