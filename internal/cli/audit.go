@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/toolchain/audit"
 )
 
@@ -13,10 +14,10 @@ type auditCmd struct {
 func (*auditCmd) Help() string { return "Example:\n\n\tsamebits audit game.exe" }
 
 func (c *auditCmd) Run(streams command.Streams) error {
-	reports, err := audit.File(c.Binary)
-	for _, report := range reports {
-		report.Print(streams.Out, c.Binary, c.All)
-		if !report.Clean() {
+	audits, err := audit.File(c.Binary)
+	for _, found := range audits {
+		report.Audit(streams.Out, found, c.Binary, c.All)
+		if !found.Clean() {
 			err = command.ErrFailed
 		}
 	}

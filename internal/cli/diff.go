@@ -50,7 +50,7 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 		if c.JSON {
 			err = report.JSON(streams.Out, d)
 		} else {
-			d.Text(streams.Out)
+			report.ReplayDiff(streams.Out, d)
 		}
 		switch {
 		case err != nil || d.Status == result.Pass:

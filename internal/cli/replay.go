@@ -162,7 +162,7 @@ func (c verifyCmd) Run(ctx context.Context, streams command.Streams) error {
 		if c.JSON {
 			err = report.JSON(streams.Out, v)
 		} else {
-			v.Text(streams.Out, evidence)
+			report.Verification(streams.Out, v)
 		}
 		if err == nil && v.Failed() {
 			return command.ErrFailed

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet"
 )
@@ -50,11 +51,11 @@ func (c *vetCmd) Run(ctx context.Context, streams command.Streams) error {
 			err = cmp.Or(settings.RequireModule(), err)
 		}
 	case c.JSON:
-		err = vet.PrintJSON(streams.Out, findings)
+		err = report.VetJSON(streams.Out, findings)
 	case len(findings) == 0:
 		fmt.Fprintln(streams.Err, "no findings")
 	default:
-		vet.Print(streams.Out, findings, dir)
+		report.Vet(streams.Out, findings, dir)
 	}
 	if err == nil && len(findings) > 0 {
 		return command.ErrFailed

@@ -28,7 +28,7 @@ func fits(r *result.Result) func(vet.Finding) bool {
 		}
 		fallthrough
 	case result.CauseUnrepeatable, result.CauseProcessState, result.CauseSnapshot:
-		return func(f vet.Finding) bool { return f.Cause == string(r.Cause) }
+		return func(f vet.Finding) bool { return f.Cause == r.Cause }
 	}
 	return nil
 }

@@ -7,50 +7,20 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
 )
 
-// Diff is how two files compare, as --json prints it. In Fields, want is A's value and got is B's.
-type Diff struct {
-	Version int           `json:"version"`
-	Status  result.Status `json:"status"`
-	// Message says why there is no verdict, if the status is skip.
-	Message string `json:"message,omitempty"`
-	// Mismatch says how the two are not of one match and one tick.
-	Mismatch string `json:"mismatch,omitempty"`
-	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
-	Agreed int `json:"agreed"`
-	result.Divergence
-	Inputs  *Inputs    `json:"inputs,omitempty"`
-	Network []Network  `json:"network,omitempty"`
-	Replays []Replayed `json:"replays,omitempty"`
-
+// A comparison is a diff in the making.
+type comparison struct {
+	result.ReplayDiff
 	sides [2]side
 }
 
-// Inputs says whether two recordings hold the same inputs.
-type Inputs struct {
-	Same bool `json:"same"`
-	Tick int  `json:"tick"` // the last that both have, or else the first that differs
-	// The first input that differs.
-	Player *int   `json:"player,omitempty"`
-	Want   string `json:"want,omitempty"`
-	Got    string `json:"got,omitempty"`
-}
-
-// Replayed says which files a local replay on one target agrees with.
-type Replayed struct {
-	Target     string   `json:"target"`
-	AgreesWith []string `json:"agreesWith"` // "A", "B", both or neither
-	Notes      []string `json:"notes,omitempty"`
-
-	label string
-}
-
-var sideNames = [2]string{"A", "B"}
+var sideNames = result.DiffSides()
 
 // A side is a file, and a local run that agrees with it and so can fill its gaps.
 type side struct {
@@ -73,23 +43,30 @@ func (s side) state(ctx context.Context, tick int) ([]sim.Field, bool, error) {
 }
 
 // Compare finds where two files part. With workers, it also plays each side's inputs on them.
-func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Diff, error) {
-	d := &Diff{Version: result.Version, Status: result.Fail, Agreed: -1, sides: [2]side{{Evidence: a}, {Evidence: b}}}
-	for i, s := range d.sides {
-		if s.Report != nil {
-			d.Network = append(d.Network, summarize(sideNames[i], s.Report.Log))
-		}
+func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*result.ReplayDiff, error) {
+	d := &comparison{
+		ReplayDiff: result.ReplayDiff{Version: result.Version, Status: result.Fail, Agreed: -1, Files: [2]result.ReplayFile{a.summary(), b.summary()}},
+		sides:      [2]side{{Evidence: a}, {Evidence: b}},
 	}
+	if err := d.judge(ctx, locals); err != nil {
+		return nil, err
+	}
+	d.weighCauses()
+	return &d.ReplayDiff, nil
+}
+
+func (d *comparison) judge(ctx context.Context, locals []*workers.Worker) error {
+	a, b := d.sides[0].Evidence, d.sides[1].Evidence
 	if d.Mismatch = mismatch(a, b); d.Mismatch != "" {
-		if a.Kind == "snapshot" && b.Kind == "snapshot" {
+		if a.Kind == result.KindSnapshot && b.Kind == result.KindSnapshot {
 			d.Divergence = result.CompareAll(a.states[0].Tick, a.states[0].Fields, b.states[0].Fields)
 		}
-		return d, nil
+		return nil
 	}
 	var err error
 	if a.Recording != nil && b.Recording != nil {
 		if d.Inputs, err = compareInputs(a, b); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	_, until := a.marks.part(b.marks)
@@ -98,11 +75,11 @@ func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Di
 	}
 	for _, w := range locals {
 		if err := d.replayOn(ctx, w, until); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if d.Agreed, d.Divergence, err = locate(ctx, d.sides); err != nil {
-		return nil, err
+		return err
 	}
 	if d.Tick == nil && (d.Inputs == nil || d.Inputs.Same) {
 		d.Status = result.Pass
@@ -110,15 +87,15 @@ func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*Di
 			d.Status = result.Skip
 		}
 	}
-	return d, nil
+	return nil
 }
 
 // doubt says why two files in which no difference was found may differ all the same, or is empty.
-func (d *Diff) doubt() string {
+func (d *comparison) doubt() string {
 	const remedy = "; a package whose replay agrees with both can supply more"
 	a, b := d.sides[0], d.sides[1]
 	for i, s := range d.sides {
-		if s.lastTick() == 0 && a.Kind != "snapshot" && b.Kind != "snapshot" {
+		if s.lastTick() == 0 && a.Kind != result.KindSnapshot && b.Kind != result.KindSnapshot {
 			return sideNames[i] + " ends before its first tick"
 		}
 	}
@@ -141,13 +118,13 @@ func mismatch(a, b *Evidence) string {
 		return fmt.Sprintf("A has seed %d and B has seed %d", a.Seed, b.Seed)
 	case a.Recording != nil && b.Recording != nil && a.Players != b.Players:
 		return fmt.Sprintf("A has %d players and B has %d", a.Players, b.Players)
-	case a.Kind == "snapshot" && b.Kind == "snapshot" && a.lastTick() != b.lastTick():
+	case a.Kind == result.KindSnapshot && b.Kind == result.KindSnapshot && a.lastTick() != b.lastTick():
 		return fmt.Sprintf("A is of tick %d and B of tick %d", a.lastTick(), b.lastTick())
 	}
 	return ""
 }
 
-func compareInputs(a, b *Evidence) (*Inputs, error) {
+func compareInputs(a, b *Evidence) (*result.InputComparison, error) {
 	var readers [2]*replay.Reader
 	for i, e := range []*Evidence{a, b} {
 		var err error
@@ -166,11 +143,11 @@ func compareInputs(a, b *Evidence) (*Inputs, error) {
 		}
 		for player, want := range ticks[0].Inputs {
 			if got := ticks[1].Inputs[player]; !bytes.Equal(want, got) || (want == nil) != (got == nil) {
-				return &Inputs{Tick: ticks[0].Number, Player: &player, Want: inputText(want), Got: inputText(got)}, nil
+				return &result.InputComparison{Tick: ticks[0].Number, Player: &player, Want: inputText(want), Got: inputText(got)}, nil
 			}
 		}
 	}
-	return &Inputs{Same: true, Tick: common}, nil
+	return &result.InputComparison{Same: true, Tick: common}, nil
 }
 
 func inputText(input sim.Input) string {
@@ -184,8 +161,8 @@ func inputText(input sim.Input) string {
 }
 
 // replayOn holds a local run of each side's inputs against that side's hashes, up to its first at or after a tick.
-func (d *Diff) replayOn(ctx context.Context, w *workers.Worker, until int) error {
-	outcome := Replayed{Target: w.Plan.Name, AgreesWith: []string{}, label: check.Describe(w).Label()}
+func (d *comparison) replayOn(ctx context.Context, w *workers.Worker, until int) error {
+	outcome := result.LocalReplay{Target: w.Plan.Name, AgreesWith: []string{}, Label: check.Describe(w).Label()}
 	for i := range d.sides {
 		s, name, source := &d.sides[i], sideNames[i], d.sides[i].Evidence
 		if source.Recording == nil {
@@ -208,7 +185,7 @@ func (d *Diff) replayOn(ctx context.Context, w *workers.Worker, until int) error
 		}
 		switch agreed, tick := s.marks.part(run.marks); {
 		case tick >= 0:
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("it parts from %s %s", name, span(agreed, tick)))
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("it parts from %s %s", name, report.Span(agreed, tick)))
 		case agreed < goal:
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("the inputs end before %s's tick %d", name, goal))
 		default:
@@ -248,12 +225,12 @@ func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence
 // firstEdited returns the first tick at which the stored values differ, or -1. The hashes say so too, unless
 // someone has edited a file.
 func firstEdited(ctx context.Context, a, b side) (int, error) {
-	if b.Kind == "snapshot" {
+	if b.Kind == result.KindSnapshot {
 		a, b = b, a
 	}
 	for _, state := range a.states {
 		other, known := b.stateAt(state.Tick)
-		if a.Kind == "snapshot" {
+		if a.Kind == result.KindSnapshot {
 			var err error
 			if other, known, err = b.state(ctx, state.Tick); err != nil {
 				return 0, err

@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim"
@@ -23,7 +24,7 @@ const maxFileSize = 512 << 20
 // Evidence is what one file knows of a match.
 type Evidence struct {
 	Path string
-	Kind string // "replay", "snapshot" or "report"
+	Kind result.ReplayKind
 
 	replay.Header        // of a snapshot, only the scenario and the seed
 	Recording     []byte // nil if it has no inputs
@@ -71,7 +72,7 @@ func Load(path string) (*Evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Evidence{Path: path, Kind: "replay"}
+	e := &Evidence{Path: path, Kind: result.KindReplay}
 	if err = e.readRecording(data); errors.Is(err, replay.ErrNotReplay) && len(data) > 0 {
 		err = e.readJSON(data)
 	}
@@ -120,14 +121,14 @@ func (e *Evidence) readJSON(data []byte) error {
 		if err != nil {
 			return err
 		}
-		e.Kind, e.states = "snapshot", []replay.Snapshot{snapshot}
+		e.Kind, e.states = result.KindSnapshot, []replay.Snapshot{snapshot}
 	case "samebits desync report":
 		report, err := lockstep.ReadReport(bytes.NewReader(data))
 		if err != nil {
 			return err
 		}
 		// The states are worth reading even if the replay could not be written.
-		e.Kind, e.Report, e.states, e.Lost = "report", report, report.States, e.readRecording(report.Replay)
+		e.Kind, e.Report, e.states, e.Lost = result.KindDesyncReport, report, report.States, e.readRecording(report.Replay)
 		if e.Lost != nil && len(e.states) == 0 {
 			return fmt.Errorf("the report has no states, and no replay: %w", e.Lost)
 		}
@@ -153,6 +154,23 @@ func LoadRecording(path string) (*Evidence, error) {
 		return nil, fmt.Errorf("%s is a snapshot, which has no inputs to play: give a replay or a desync report", path)
 	}
 	return e, nil
+}
+
+func (e *Evidence) summary() result.ReplayFile {
+	f := result.ReplayFile{
+		Path: e.Path, Kind: e.Kind, Scenario: e.Scenario, Seed: e.Seed, Tick: e.Ticks, Cut: e.Cut,
+		Build: e.Build, OS: e.Fingerprint.OS, Arch: e.Fingerprint.Arch, Go: e.Fingerprint.Go, Class: e.Fingerprint.Class(),
+	}
+	if e.Kind == result.KindSnapshot {
+		f.Tick = e.lastTick()
+	}
+	if e.Report != nil {
+		f.Player, f.Ending = e.Report.Player, e.Report.Error
+	}
+	if e.Lost != nil {
+		f.Lost = e.Lost.Error()
+	}
+	return f
 }
 
 func (e *Evidence) lastTick() int { return e.marks[len(e.marks)-1].tick }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )
@@ -66,7 +67,7 @@ func Snapshot(ctx context.Context, e *Evidence, w *workers.Worker, tick int) (fi
 	}
 	defer s.Close()
 	if agreed, parted := e.marks.part(marksOf(s.Trace)); parted >= 0 {
-		caveat = ", which is not the recorded state: this run parts from the replay " + span(agreed, parted)
+		caveat = ", which is not the recorded state: this run parts from the replay " + report.Span(agreed, parted)
 	}
 	file, err = s.Snapshot()
 	return file, caveat, err

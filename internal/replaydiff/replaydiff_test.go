@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim"
@@ -192,7 +194,7 @@ func TestCompare(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			d := must(Compare(t.Context(), c.a, c.b, c.locals))
 			var text strings.Builder
-			d.Text(&text)
+			report.ReplayDiff(&text, d)
 			wantLines(t, text.String(), c.want...)
 			if strings.Contains(text.String(), "SAME") != (d.Status == "pass") {
 				t.Errorf("status %s for\n%s", d.Status, &text)
@@ -203,10 +205,10 @@ func TestCompare(t *testing.T) {
 
 func TestVerify(t *testing.T) {
 	recorded := quirk{}.replay(t)
-	verify := func(e *Evidence, claim *replay.Digest, fleet ...*workers.Worker) (*Verification, string) {
+	verify := func(e *Evidence, claim *replay.Digest, fleet ...*workers.Worker) (*result.Verification, string) {
 		v := must(Verify(t.Context(), e, check.Fleet{Workers: fleet}, claim))
 		var text strings.Builder
-		v.Text(&text, e)
+		report.Verification(&text, v)
 		if v.Failed() != strings.Contains(text.String(), "FAIL") {
 			t.Errorf("Failed is %v for\n%s", v.Failed(), &text)
 		}

@@ -18,70 +18,47 @@ const (
 	reasonOtherClaim result.Reason = "other-claim"
 )
 
-// Verification is a recording's outcome on each target, as --json prints it.
-type Verification struct {
-	Version  int              `json:"version"`
-	Targets  []result.Target  `json:"targets"`
-	Results  []Verdict        `json:"results"`
-	Warnings []result.Warning `json:"warnings,omitempty"`
-}
-
-// Verdict is a recording's outcome on one target.
-type Verdict struct {
-	result.Result
-	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
-	Agreed int           `json:"agreed"`
-	Digest replay.Digest `json:"digest,omitzero"`
-
-	label string
-}
-
-// Failed reports whether any target did not confirm the recording.
-func (v *Verification) Failed() bool {
-	return slices.ContainsFunc(v.Results, func(v Verdict) bool { return v.Status == result.Fail })
-}
-
 // Verify plays a recording on each worker. If claim is not nil, the digest must be that.
-func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.Digest) (*Verification, error) {
-	verdicts, err := check.Parallel(ctx, fleet.Workers, func(ctx context.Context, w *workers.Worker) (Verdict, error) {
+func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.Digest) (*result.Verification, error) {
+	verdicts, err := check.Parallel(ctx, fleet.Workers, func(ctx context.Context, w *workers.Worker) (result.ReplayVerdict, error) {
 		return verifyOn(ctx, e, w, claim)
 	})
 	if err != nil {
 		return nil, err
 	}
 	var faithful *workers.Worker
-	if i := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Digest != replay.Digest{} }); i >= 0 {
+	if i := slices.IndexFunc(verdicts, func(v result.ReplayVerdict) bool { return v.Digest != replay.Digest{} }); i >= 0 {
 		faithful = fleet.Workers[i]
 	}
 	for i := range verdicts {
 		if verdicts[i].Reason == result.Diverged && (faithful != nil || len(e.states) > 0) {
-			if err := verdicts[i].narrow(ctx, e, faithful, fleet.Workers[i]); err != nil {
+			if err := narrow(ctx, &verdicts[i], e, faithful, fleet.Workers[i]); err != nil {
 				return nil, err
 			}
 		}
 	}
-	v := &Verification{Version: result.Version, Targets: fleet.Describe(), Results: verdicts}
+	v := &result.Verification{Version: result.Version, Targets: fleet.Describe(), Results: verdicts, File: e.summary()}
 	if e.stateless() {
 		v.Warnings = []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
 	}
 	return v, nil
 }
 
-func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay.Digest) (Verdict, error) {
+func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay.Digest) (result.ReplayVerdict, error) {
 	if err := e.CheckScenario(w); err != nil {
-		return Verdict{}, err
+		return result.ReplayVerdict{}, err
 	}
 	outcome, err := w.Verify(ctx, e.Recording)
-	v := Verdict{
+	v := result.ReplayVerdict{
 		Result: result.Result{Scenario: e.Scenario, Target: w.Plan.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
-		Agreed: outcome.Ticks, Digest: outcome.Digest, label: check.Describe(w).Label(),
+		Agreed: outcome.Ticks, Digest: outcome.Digest, Label: check.Describe(w).Label(),
 	}
 	switch crash, crashed := workers.AsCrash(err); {
 	case crashed:
 		v.Reason, v.Divergence, v.Message = result.Crashed, result.At(crash.Tick), crash.What
 		v.Agreed = e.lastMarkBefore(crash.Tick)
 	case err != nil:
-		return Verdict{}, err
+		return result.ReplayVerdict{}, err
 	case outcome.Mismatch != nil:
 		v.Reason, v.Divergence, v.Agreed = result.Diverged, result.At(outcome.Mismatch.Tick), outcome.Mismatch.Agreed
 	case e.Cut:
@@ -104,7 +81,7 @@ func (e *Evidence) lastMarkBefore(tick int) int {
 
 // narrow finds the exact tick and the values, by way of a target that does agree with the recording,
 // or if that is nil, of a report's states.
-func (v *Verdict) narrow(ctx context.Context, e *Evidence, faithful, straying *workers.Worker) (err error) {
+func narrow(ctx context.Context, v *result.ReplayVerdict, e *Evidence, faithful, straying *workers.Worker) (err error) {
 	recorded, local := side{Evidence: e}, side{Evidence: &Evidence{}}
 	if faithful != nil {
 		if recorded.witness, err = playLocally(ctx, faithful, e.Recording, *v.Tick); err != nil {

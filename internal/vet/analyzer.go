@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet/program"
 )
@@ -82,7 +83,7 @@ func vetPackage(pass *analysis.Pass, options Options) error {
 		return nil
 	}
 	for _, finding := range findings {
-		diagnostic, err := finding.diagnostic(pass.Fset)
+		diagnostic, err := diagnose(pass.Fset, finding)
 		if err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func sameFiles(ctx context.Context, g gotool.Go, files []string) error {
 	return err
 }
 
-func (f Finding) diagnostic(fset *token.FileSet) (analysis.Diagnostic, error) {
+func diagnose(fset *token.FileSet, f Finding) (analysis.Diagnostic, error) {
 	var file *token.File
 	content, err := os.ReadFile(f.File)
 	if err != nil {
@@ -137,10 +138,7 @@ func (f Finding) diagnostic(fset *token.FileSet) (analysis.Diagnostic, error) {
 		file = fset.AddFile(f.File, -1, len(content))
 		file.SetLinesForContent(content)
 	}
-	diagnostic := analysis.Diagnostic{Category: f.Rule, Message: f.summary(), Pos: file.LineStart(min(f.Line, file.LineCount())) + token.Pos(max(f.Column, 1)-1)}
-	if len(f.Chain) > 1 {
-		diagnostic.Message += ", " + f.via()
-	}
+	diagnostic := analysis.Diagnostic{Category: f.Rule, Message: report.VetDiagnostic(f), Pos: file.LineStart(min(f.Line, file.LineCount())) + token.Pos(max(f.Column, 1)-1)}
 	if len(f.Edits) > 0 {
 		fix := analysis.SuggestedFix{Message: "Fix the " + f.Rule + " finding"}
 		for _, edit := range f.Edits {

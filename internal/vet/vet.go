@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
@@ -22,6 +23,9 @@ type Options struct {
 	Pinned          bool     // the game is built with `samebits build`
 	Enable, Disable []string // names of rules
 }
+
+// Finding is what [Run] finds. It is declared in package result, so that it can be printed without linking vet.
+type Finding = result.VetFinding
 
 // ErrNoSimulation means that there was nothing to vet.
 var ErrNoSimulation = errors.New("no simulation found")
@@ -113,7 +117,7 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 			return nil, err
 		}
 	}
-	report := newReport(p)
+	found := newCollector(p)
 	for _, reach := range reaches {
 		for _, r := range rules {
 			switch {
@@ -121,13 +125,13 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 				return nil, ctx.Err()
 			case r.Float && reach.PerFloatClass:
 			case r == rule.Fusion:
-				report.add(reach, r, rule.Fused(reach, sites))
+				found.add(reach, r, rule.Fused(reach, sites))
 			default:
-				report.add(reach, r, r.Find(reach))
+				found.add(reach, r, r.Find(reach))
 			}
 		}
 	}
-	findings := report.findings()
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.compare(b.Position), cmp.Compare(a.Rule, b.Rule)) })
+	findings := found.findings()
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Rule, b.Rule)) })
 	return findings, nil
 }

@@ -7,70 +7,34 @@ import (
 	"debug/gosym"
 	"slices"
 	"strings"
+
+	"github.com/samebits/samebits/internal/result"
 )
 
-// A Report is what was found in one program.
-type Report struct {
-	GoVersion, GOOS, GOARCH string
-
-	// Fused lists fused instructions by line, in order of package, file and line. Calls of
-	// math.FMA are left out.
-	Fused []Site
-	// Deliberate counts the instructions that were left out.
-	Deliberate int
-	// MathAssembly lists the functions of math that run assembly, such as "Exp". The linker keeps
-	// only what the program can reach. Floor, Ceil and Trunc are exact, and are left out.
-	MathAssembly []string
-}
-
-// A Site is a source line with fused instructions.
-type Site struct {
-	Package  string // of the function that holds the instructions, into which the line may be inlined
-	Function string
-	File     string
-	Line     int
-	Count    int
-
-	// SourceMissing means that the line could not be read, and so may be a call of math.FMA.
-	SourceMissing bool
-}
-
-// InAssembly reports whether the instructions were written by hand.
-func (s Site) InAssembly() bool { return strings.HasSuffix(s.File, ".s") }
-
-// Harmless reports whether the site is in the runtime, whose floats pace the collector and reach no
-// program's results.
-func (s Site) Harmless() bool { return s.Package == "runtime" }
-
-// Clean reports whether nothing was found that can change a result.
-func (r Report) Clean() bool {
-	return len(r.MathAssembly) == 0 && !slices.ContainsFunc(r.Fused, func(s Site) bool { return !s.Harmless() })
-}
-
 // File audits a binary for amd64 or arm64. A universal Mach-O file gives a report for each program in it.
-func File(path string) ([]Report, error) { return audit(path, sources{}) }
+func File(path string) ([]result.Audit, error) { return audit(path, sources{}) }
 
 // JustBuilt is File for a binary whose sources are known to be those on this machine, seen through
 // the build's overlay. It believes them before it believes the flags that the binary records.
-func JustBuilt(path string, overlay map[string]string) ([]Report, error) {
+func JustBuilt(path string, overlay map[string]string) ([]result.Audit, error) {
 	return audit(path, sources{overlay: overlay, current: true})
 }
 
-func audit(path string, src sources) ([]Report, error) {
+func audit(path string, src sources) ([]result.Audit, error) {
 	programs, err := open(path)
 	if err != nil {
 		return nil, err
 	}
-	reports := make([]Report, len(programs))
+	reports := make([]result.Audit, len(programs))
 	for i, p := range programs {
 		reports[i] = p.report(&src)
 	}
 	return reports, nil
 }
 
-func (p *program) report(src *sources) Report {
-	r := Report{GoVersion: p.info.GoVersion, GOOS: p.setting("GOOS"), GOARCH: p.setting("GOARCH")}
-	var sites []Site
+func (p *program) report(src *sources) result.Audit {
+	r := result.Audit{GoVersion: p.info.GoVersion, GOOS: p.setting("GOOS"), GOARCH: p.setting("GOARCH")}
+	var sites []result.FusedSite
 	for _, function := range p.table.Funcs {
 		if name, ok := p.mathAssembly(function); !ok {
 			sites = append(sites, p.fusedSites(function)...)
@@ -82,7 +46,7 @@ func (p *program) report(src *sources) Report {
 	r.MathAssembly = slices.Compact(r.MathAssembly)
 
 	// Any compiler that fuses does so in the runtime, which proves or disproves the recorded flag.
-	fusionOff := p.recordsNoFusion() && !slices.ContainsFunc(sites, Site.Harmless)
+	fusionOff := p.recordsNoFusion() && !slices.ContainsFunc(sites, result.FusedSite.Harmless)
 	for _, site := range sites {
 		deliberate := false
 		switch {
@@ -100,7 +64,7 @@ func (p *program) report(src *sources) Report {
 			r.Fused = append(r.Fused, site)
 		}
 	}
-	slices.SortStableFunc(r.Fused, func(a, b Site) int {
+	slices.SortStableFunc(r.Fused, func(a, b result.FusedSite) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
 	return r
@@ -127,14 +91,14 @@ func Exact(function string) bool {
 	return function == "Floor" || function == "Ceil" || function == "Trunc"
 }
 
-func (p *program) fusedSites(function gosym.Func) []Site {
-	var sites []Site
+func (p *program) fusedSites(function gosym.Func) []result.FusedSite {
+	var sites []result.FusedSite
 	for _, offset := range p.arch.fused(p.code(function)) {
 		file, line, _ := p.table.PCToLine(function.Entry + uint64(offset))
-		i := slices.IndexFunc(sites, func(s Site) bool { return s.File == file && s.Line == line })
+		i := slices.IndexFunc(sites, func(s result.FusedSite) bool { return s.File == file && s.Line == line })
 		if i < 0 {
 			i = len(sites)
-			sites = append(sites, Site{Package: function.PackageName(), Function: function.Name, File: file, Line: line})
+			sites = append(sites, result.FusedSite{Package: function.PackageName(), Function: function.Name, File: file, Line: line})
 		}
 		sites[i].Count++
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
@@ -27,7 +28,7 @@ func build(t *testing.T, env string, flags ...string) string {
 	return out
 }
 
-func one(t *testing.T, file string) Report {
+func one(t *testing.T, file string) result.Audit {
 	t.Helper()
 	reports, err := File(file)
 	if err != nil || len(reports) != 1 {
@@ -36,7 +37,7 @@ func one(t *testing.T, file string) Report {
 	return reports[0]
 }
 
-func engineSites(r Report) string {
+func engineSites(r result.Audit) string {
 	var sites []string
 	for _, s := range r.Fused {
 		if path.Base(s.Package) == "engine" {
@@ -102,10 +103,11 @@ func TestSaysWhenTheSourceIsMissing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	reports[0].Print(&out, "program", false)
-	if !strings.Contains(out.String(), "engine.go:12: 1 in Deliberate") || !strings.Contains(out.String(), "not on this machine") {
-		t.Errorf("printed:\n%s", &out)
+	// Without its source, the call of math.FMA on this line can't be told from a fused sum.
+	if !slices.ContainsFunc(reports[0].Fused, func(s result.FusedSite) bool {
+		return s.SourceMissing && path.Base(s.File) == "engine.go" && s.Line == 12 && s.Count == 1 && s.Function == s.Package+".Deliberate"
+	}) {
+		t.Errorf("fused sites: %+v", reports[0].Fused)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
 )
 
@@ -22,7 +23,7 @@ type lineTokens struct{ fmaCalls, sums int }
 
 const maxSourceBytes = 64 << 20
 
-func (s *sources) callsFMA(site Site) (calls, found bool) {
+func (s *sources) callsFMA(site result.FusedSite) (calls, found bool) {
 	lines, seen := s.files[site.File]
 	if !seen {
 		if s.files == nil {

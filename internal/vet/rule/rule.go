@@ -10,14 +10,15 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
 )
 
 // Rule is one kind of fault.
 type Rule struct {
 	Name   string
-	Cause  string // of the failures that it leads to, as explain names them
-	Advice string // what to write instead
+	Cause  result.Cause // of the failures that it leads to, as explain names them
+	Advice string       // what to write instead
 
 	OptIn  bool // it can't be sure
 	Float  bool // peers of one float class agree in spite of it
@@ -36,31 +37,31 @@ type Hazard struct {
 
 // Fusion has no Find of its own: it needs the compiler's list, which [Fused] takes.
 var Fusion = &Rule{
-	Name: "fusion", Cause: "fusion", Float: true, Pinned: true,
+	Name: "fusion", Cause: result.CauseFusion, Float: true, Pinned: true,
 	Advice: "round the product, as in float64(a*b) + c, or build with `samebits build`",
 }
 
 // All lists the rules.
 var All = []*Rule{
-	{Name: "clock", Cause: "unrepeatable", Find: clock.find, Advice: "count ticks or units of work instead"},
-	{Name: "random", Cause: "unrepeatable", Find: random.find, Advice: "keep a generator from sim/rng in the state, seeded by New"},
-	{Name: "maphash", Cause: "unrepeatable", Find: maphash.find, Advice: "use a hash with a fixed seed, such as hash/fnv"},
-	{Name: "time-zone", Cause: "environment", Find: findTimeZone, Advice: "use UTC or a time.FixedZone"},
-	{Name: "environment", Cause: "environment", Find: environment.find, Advice: "pass the value in with the seed or the inputs"},
-	{Name: "cpu-count", Cause: "environment", Find: cpuCount.find, Advice: "split the work into a fixed number of parts, or use entity.Map"},
-	{Name: "map-order", Cause: "unrepeatable", Find: findMapOrder, Advice: "range over slices.Sorted(maps.Keys(m)) instead"},
-	{Name: "select", Cause: "unrepeatable", Find: findSelect, Advice: "drain the channels one after the other, or queue events in a slice"},
-	{Name: "goroutine-order", Cause: "unrepeatable", Find: findGoroutineOrder, Advice: "give each job its own element of a slice, and combine them in order afterwards"},
-	{Name: "global-write", Cause: "process-state", Find: findGlobalWrites, Advice: "give each simulation a copy of its own, in a field"},
-	{Name: "address", Cause: "unrepeatable", Find: findAddresses, Advice: "give each object an id from a counter in the state"},
-	{Name: "raw-memory", Cause: "byte-order", Find: findRawMemory, Advice: "encode each field with encoding/binary"},
-	{Name: "unstable-sort", Cause: "code-change", Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort"},
+	{Name: "clock", Cause: result.CauseUnrepeatable, Find: clock.find, Advice: "count ticks or units of work instead"},
+	{Name: "random", Cause: result.CauseUnrepeatable, Find: random.find, Advice: "keep a generator from sim/rng in the state, seeded by New"},
+	{Name: "maphash", Cause: result.CauseUnrepeatable, Find: maphash.find, Advice: "use a hash with a fixed seed, such as hash/fnv"},
+	{Name: "time-zone", Cause: result.CauseEnvironment, Find: findTimeZone, Advice: "use UTC or a time.FixedZone"},
+	{Name: "environment", Cause: result.CauseEnvironment, Find: environment.find, Advice: "pass the value in with the seed or the inputs"},
+	{Name: "cpu-count", Cause: result.CauseEnvironment, Find: cpuCount.find, Advice: "split the work into a fixed number of parts, or use entity.Map"},
+	{Name: "map-order", Cause: result.CauseUnrepeatable, Find: findMapOrder, Advice: "range over slices.Sorted(maps.Keys(m)) instead"},
+	{Name: "select", Cause: result.CauseUnrepeatable, Find: findSelect, Advice: "drain the channels one after the other, or queue events in a slice"},
+	{Name: "goroutine-order", Cause: result.CauseUnrepeatable, Find: findGoroutineOrder, Advice: "give each job its own element of a slice, and combine them in order afterwards"},
+	{Name: "global-write", Cause: result.CauseProcessState, Find: findGlobalWrites, Advice: "give each simulation a copy of its own, in a field"},
+	{Name: "address", Cause: result.CauseUnrepeatable, Find: findAddresses, Advice: "give each object an id from a counter in the state"},
+	{Name: "raw-memory", Cause: result.CauseByteOrder, Find: findRawMemory, Advice: "encode each field with encoding/binary"},
+	{Name: "unstable-sort", Cause: result.CauseCodeChange, Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort"},
 	Fusion,
-	{Name: "math", Cause: "math-library", Find: mathLibrary.find, Float: true, Pinned: true, Advice: "use package fixed, or build with `samebits build`"},
-	{Name: "float-to-uint", Cause: "float-to-int", Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit)"},
-	{Name: "float-to-int", Cause: "float-to-int", Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit)"},
+	{Name: "math", Cause: result.CauseMathLibrary, Find: mathLibrary.find, Float: true, Pinned: true, Advice: "use package fixed, or build with `samebits build`"},
+	{Name: "float-to-uint", Cause: result.CauseFloatToInt, Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit)"},
+	{Name: "float-to-int", Cause: result.CauseFloatToInt, Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit)"},
 	{Name: "fixed-operator", Find: findFixedOperators, Advice: "use the methods Mul and Div"},
-	{Name: "unhashed-field", Cause: "snapshot", Find: findUnhashedFields, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it"},
+	{Name: "unhashed-field", Cause: result.CauseSnapshot, Find: findUnhashedFields, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it"},
 }
 
 // code yields every instruction that a root reaches.

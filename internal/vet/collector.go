@@ -6,12 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
 )
 
-// A report turns the hazards of all roots into one finding for each rule and line of the user's code.
-type report struct {
+// A collector turns the hazards of all roots into one finding for each rule and line of the user's code.
+type collector struct {
 	*program.Program
 	silenced map[line]bool
 	entries  []*entry
@@ -28,35 +29,35 @@ type entry struct {
 	what, advice string
 }
 
-func newReport(p *program.Program) *report {
+func newCollector(p *program.Program) *collector {
 	silenced, bare := silencedLines(p)
-	r := &report{Program: p, silenced: silenced, byLine: map[ruleLine]*entry{}}
+	c := &collector{Program: p, silenced: silenced, byLine: map[ruleLine]*entry{}}
 	for _, pos := range bare {
-		r.entries = append(r.entries, &entry{
-			Finding{Rule: "ignore", Position: r.position(pos)},
+		c.entries = append(c.entries, &entry{
+			Finding{Rule: "ignore", Position: c.position(pos)},
 			"this comment gives no reason, so it silences nothing", "say after samebits:ignore why the line is safe",
 		})
 	}
-	return r
+	return c
 }
 
-func (r *report) position(pos token.Pos) Position {
-	at := r.Fset.Position(pos)
-	return Position{at.Filename, at.Line, at.Column}
+func (c *collector) position(pos token.Pos) result.Position {
+	at := c.Fset.Position(pos)
+	return result.Position{File: at.Filename, Line: at.Line, Column: at.Column}
 }
 
-func (r *report) line(pos token.Pos) line {
-	at := r.Fset.Position(pos)
+func (c *collector) line(pos token.Pos) line {
+	at := c.Fset.Position(pos)
 	return line{at.Filename, at.Line}
 }
 
 // own reports whether pos is in code that the user can edit.
-func (r *report) own(pos token.Pos) bool {
-	pkg := r.PackageAt(pos)
+func (c *collector) own(pos token.Pos) bool {
+	pkg := c.PackageAt(pos)
 	return pkg != nil && pkg.Own()
 }
 
-func (r *report) add(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard) {
+func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard) {
 	if len(hazards) == 0 {
 		return
 	}
@@ -64,23 +65,23 @@ func (r *report) add(reach *program.Reach, broken *rule.Rule, hazards []rule.Haz
 	var distant []rule.Hazard
 	for _, hazard := range hazards {
 		// The compiler's wrappers, such as that of a method value, have no source.
-		for path := pathTo(tree, hazard.Body); r.PackageAt(hazard.Pos) == nil && len(path) > 1; path = path[:len(path)-1] {
+		for path := pathTo(tree, hazard.Body); c.PackageAt(hazard.Pos) == nil && len(path) > 1; path = path[:len(path)-1] {
 			last := path[len(path)-1]
-			hazard.Body, hazard.Pos = last.From, rule.Start(r.Program, last.Site)
+			hazard.Body, hazard.Pos = last.From, rule.Start(c.Program, last.Site)
 		}
-		switch pkg := r.PackageAt(hazard.Pos); {
-		case pkg != nil && pkg.Trusted(), r.silenced[r.line(hazard.Pos)]:
-		case r.own(hazard.Pos):
-			r.entry(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
+		switch pkg := c.PackageAt(hazard.Pos); {
+		case pkg != nil && pkg.Trusted(), c.silenced[c.line(hazard.Pos)]:
+		case c.own(hazard.Pos):
+			c.entry(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
 		default:
 			distant = append(distant, hazard)
 		}
 	}
-	r.sumUp(reach, broken, distant, tree)
+	c.sumUp(reach, broken, distant, tree)
 }
 
 // sumUp reports the hazards in dependencies at as few of the user's calls as lead to them all.
-func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard, tree []program.Edge) {
+func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard, tree []program.Edge) {
 	if len(hazards) == 0 {
 		return
 	}
@@ -90,7 +91,7 @@ func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.H
 		beyond []program.Edge
 		holds  map[*program.Body]bool
 	}
-	foreign := func(edge program.Edge) bool { return !r.own(program.Pos(edge.To.Instrs[0])) }
+	foreign := func(edge program.Edge) bool { return !c.own(program.Pos(edge.To.Instrs[0])) }
 	var exits []exit
 	addExit := func(pos token.Pos, path []program.Edge) {
 		way := exit{pos, path, reach.Walk([]*program.Body{path[len(path)-1].To}, foreign), map[*program.Body]bool{}}
@@ -104,12 +105,12 @@ func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.H
 			addExit(reach.Pos, []program.Edge{into})
 		}
 		for _, edge := range reach.Edges(into.To) {
-			if pos := program.Pos(edge.Site); r.own(pos) && foreign(edge) {
-				addExit(rule.Start(r.Program, edge.Site), append(pathTo(tree, into.To), edge))
+			if pos := program.Pos(edge.Site); c.own(pos) && foreign(edge) {
+				addExit(rule.Start(c.Program, edge.Site), append(pathTo(tree, into.To), edge))
 			}
 		}
 	}
-	exits = slices.DeleteFunc(exits, func(way exit) bool { return r.silenced[r.line(way.pos)] })
+	exits = slices.DeleteFunc(exits, func(way exit) bool { return c.silenced[c.line(way.pos)] })
 	for {
 		var best exit
 		var covered []rule.Hazard
@@ -127,10 +128,10 @@ func (r *report) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.H
 		slices.SortStableFunc(covered, func(a, b rule.Hazard) int { return distance(a) - distance(b) })
 		first := covered[0]
 		first.Edits = nil
-		found := r.entry(reach, broken, best.pos, first, slices.Concat(best.path, pathTo(best.beyond, first.Body)[1:]))
+		found := c.entry(reach, broken, best.pos, first, slices.Concat(best.path, pathTo(best.beyond, first.Body)[1:]))
 		for _, hazard := range covered {
-			site := r.position(hazard.Pos)
-			if !slices.ContainsFunc(found.Sites, func(known Position) bool { return known.File == site.File && known.Line == site.Line }) {
+			site := c.position(hazard.Pos)
+			if !slices.ContainsFunc(found.Sites, func(known result.Position) bool { return known.File == site.File && known.Line == site.Line }) {
 				found.Sites = append(found.Sites, site)
 			}
 		}
@@ -150,31 +151,31 @@ func pathTo(tree []program.Edge, body *program.Body) (path []program.Edge) {
 }
 
 // entry returns the finding at pos, which it makes from the hazard if it is the first on its line.
-func (r *report) entry(reach *program.Reach, broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) *entry {
-	key := ruleLine{broken, r.line(pos)}
-	found := r.byLine[key]
+func (c *collector) entry(reach *program.Reach, broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) *entry {
+	key := ruleLine{broken, c.line(pos)}
+	found := c.byLine[key]
 	if found == nil {
-		found = &entry{Finding{Rule: broken.Name, Cause: broken.Cause, Position: r.position(pos)}, hazard.What, broken.Advice}
-		r.byLine[key], r.entries = found, append(r.entries, found)
+		found = &entry{Finding{Rule: broken.Name, Cause: broken.Cause, Position: c.position(pos)}, hazard.What, broken.Advice}
+		c.byLine[key], c.entries = found, append(c.entries, found)
 		if pos != hazard.Pos {
-			found.what = fmt.Sprintf("%s:%d: %s", filepath.Base(r.position(hazard.Pos).File), r.position(hazard.Pos).Line, hazard.What)
+			found.what = fmt.Sprintf("%s:%d: %s", filepath.Base(c.position(hazard.Pos).File), c.position(hazard.Pos).Line, hazard.What)
 		}
 		for i, edge := range path {
 			onward := hazard.Pos
 			if i+1 < len(path) {
-				onward = rule.Start(r.Program, path[i+1].Site)
+				onward = rule.Start(c.Program, path[i+1].Site)
 			}
 			if name := edge.To.Name(); name != "" {
-				found.Chain = append(found.Chain, Link{name, r.position(onward)})
+				found.Chain = append(found.Chain, result.ChainLink{Func: name, Position: c.position(onward)})
 			}
 		}
 		for _, edit := range hazard.Edits {
 			// The offsets of a file that cgo rewrote are not those of the user's.
-			if start := r.Fset.PositionFor(edit.Pos, false); start.Filename == found.File {
-				found.Edits = append(found.Edits, Edit{start.Offset, start.Offset + int(edit.End-edit.Pos), string(edit.NewText)})
+			if start := c.Fset.PositionFor(edit.Pos, false); start.Filename == found.File {
+				found.Edits = append(found.Edits, result.SourceEdit{Start: start.Offset, End: start.Offset + int(edit.End-edit.Pos), Text: string(edit.NewText)})
 			}
 		}
-		slices.SortStableFunc(found.Edits, func(a, b Edit) int { return a.Start - b.Start })
+		slices.SortStableFunc(found.Edits, func(a, b result.SourceEdit) int { return a.Start - b.Start })
 	}
 	if reach.Scenario && !slices.Contains(found.Scenarios, reach.Name) {
 		found.Scenarios = append(found.Scenarios, reach.Name)
@@ -182,8 +183,8 @@ func (r *report) entry(reach *program.Reach, broken *rule.Rule, pos token.Pos, h
 	return found
 }
 
-func (r *report) findings() (findings []Finding) {
-	for _, found := range r.entries {
+func (c *collector) findings() (findings []Finding) {
+	for _, found := range c.entries {
 		found.Message = found.what + ": " + found.advice
 		switch n := len(found.Sites); {
 		case n == 1:

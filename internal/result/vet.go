@@ -1,4 +1,4 @@
-package vet
+package result
 
 import (
 	"cmp"
@@ -6,23 +6,23 @@ import (
 	"slices"
 )
 
-// Finding is one line of the user's code that can desync, or one call by which the user's code
+// VetFinding is one line of the user's code that can desync, or one call by which the user's code
 // reaches such lines in a dependency.
-type Finding struct {
+type VetFinding struct {
 	Rule  string `json:"rule"`
-	Cause string `json:"cause,omitempty"` // of the failures that it leads to, as explain names them
+	Cause Cause  `json:"cause,omitempty"` // of the failures that it leads to, as explain names them
 	Position
-	Message string     `json:"message"`         // why it desyncs, and what to write instead
-	Chain   []Link     `json:"chain,omitempty"` // from Step, State or a constructor to the function at fault
-	Sites   []Position `json:"sites,omitempty"` // the lines of a dependency that it sums up
-	Edits   []Edit     `json:"edits,omitempty"` // that fix it
+	Message string       `json:"message"`         // why it desyncs, and what to write instead
+	Chain   []ChainLink  `json:"chain,omitempty"` // from Step, State or a constructor to the function at fault
+	Sites   []Position   `json:"sites,omitempty"` // the lines of a dependency that it sums up
+	Edits   []SourceEdit `json:"edits,omitempty"` // that fix it
 
 	// Scenarios names those that reach it. One whose name is computed appears as "".
 	Scenarios []string `json:"scenarios,omitempty"`
 }
 
 // Concerns reports whether the named scenario may reach the finding.
-func (f Finding) Concerns(scenario string) bool {
+func (f VetFinding) Concerns(scenario string) bool {
 	return slices.Contains(f.Scenarios, scenario) || slices.Contains(f.Scenarios, "")
 }
 
@@ -35,18 +35,19 @@ type Position struct {
 
 func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-func (p Position) compare(o Position) int {
+// Compare orders positions by file, line and column.
+func (p Position) Compare(o Position) int {
 	return cmp.Or(cmp.Compare(p.File, o.File), cmp.Compare(p.Line, o.Line), cmp.Compare(p.Column, o.Column))
 }
 
-// Link is a function in a chain, and the place in it that leads on.
-type Link struct {
+// ChainLink is a function in a chain, and the place in it that leads on.
+type ChainLink struct {
 	Func string `json:"func"`
 	Position
 }
 
-// Edit replaces the bytes from Start up to End in the finding's file.
-type Edit struct {
+// SourceEdit replaces the bytes from Start up to End in the finding's file.
+type SourceEdit struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 	Text  string `json:"text"`

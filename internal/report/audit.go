@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/result"
+)
+
+// Audit prints what was found in the named binary, package by package. Unless allLines is set, it
+// gives only the first few lines of each.
+func Audit(w io.Writer, r result.Audit, name string, allLines bool) {
+	const shownLines = 5
+	safeLine(w, "%s: %s %s/%s", name, r.GoVersion, r.GOOS, r.GOARCH)
+	for rest := r.Fused; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(s result.FusedSite) bool { return s.Package != rest[0].Package })
+		if end < 0 {
+			end = len(rest)
+		}
+		sites := rest[:end]
+		rest = rest[end:]
+
+		total := 0
+		for _, site := range sites {
+			total += site.Count
+		}
+		if sites[0].Harmless() {
+			safeLine(w, "%s: %s, which reach no result of yours", sites[0].Package, countOf(total, "fused instruction"))
+			continue
+		}
+		safeLine(w, "%s: %s", sites[0].Package, countOf(total, "fused instruction"))
+		for i, site := range sites {
+			if i == shownLines && !allLines {
+				safeLine(w, "  and %d more: --all lists them", len(sites)-i)
+				break
+			}
+			safeLine(w, "  %s:%d: %d in %s", site.File, site.Line, site.Count, strings.TrimPrefix(site.Function, site.Package+"."))
+		}
+	}
+	if len(r.MathAssembly) > 0 {
+		safeLine(w, "math: assembly for %s", strings.Join(r.MathAssembly, ", "))
+	}
+	if r.Deliberate > 0 {
+		safeLine(w, "math.FMA: %s, the same on every target", countOf(r.Deliberate, "deliberate instruction"))
+	}
+
+	if r.Clean() {
+		safeLine(w, "ok: no fusion and no math assembly")
+		return
+	}
+	if slices.ContainsFunc(r.Fused, func(s result.FusedSite) bool { return s.SourceMissing && !s.Harmless() }) {
+		safeLine(w, "Some sources are not on this machine, so calls of math.FMA in them are listed too.")
+	}
+	if slices.ContainsFunc(r.Fused, result.FusedSite.InAssembly) {
+		safeLine(w, "Instructions in .s files were written by hand, and stay in a pinned build.")
+	}
+	safeLine(w, "FAIL: float results can depend on the machine. `samebits build` turns fusion and math's assembly off.")
+}
+
+func countOf(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

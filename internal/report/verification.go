@@ -1,0 +1,43 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/result"
+)
+
+// Verification prints a recording's outcome for a person: the file, then each target.
+func Verification(w io.Writer, v *result.Verification) {
+	const mostFields = 10
+	safeLine(w, "%s", describeReplayFile(v.File))
+	for _, r := range v.Results {
+		switch {
+		case r.Status == result.Pass:
+			safeLine(w, "ok   %s: all %d ticks agree, sha256 %v", r.Label, r.Agreed, r.Digest)
+		case r.Against != "":
+			safeLine(w, "FAIL %s against %s, which agrees with the replay: %s", r.Label, r.Against, Summary(r.Divergence))
+			Fields(w, r.Divergence, mostFields)
+		case r.Reason == result.Diverged:
+			safeLine(w, "FAIL %s: it parts from the replay %s", r.Label, Span(r.Agreed, *r.Tick))
+			Fields(w, r.Divergence, mostFields)
+			safeLine(w, "  the code has changed, or it was recorded on a machine that differs: --targets core looks for one that agrees")
+		case r.Reason == result.Crashed:
+			fmt.Fprintf(w, "FAIL %s: tick %d: %s\n", r.Label, *r.Tick, printable.Lines(r.Message))
+		default:
+			safeLine(w, "FAIL %s: %s", r.Label, r.Message)
+		}
+	}
+	for _, warning := range v.Warnings {
+		topicLine(w, "warning", "%s", warning.Message)
+	}
+	if v.File.Arch == "" {
+		return
+	}
+	for i, r := range v.Results {
+		if r.Reason == result.Diverged && v.Targets[i].Class != v.File.Class {
+			topicLine(w, "floats", "it was recorded in float class %s, and %s is of class %s", v.File.Class, r.Target, v.Targets[i].Class)
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package result
+
+// ReplayKind is one of the three kinds of file that hold part of a match.
+type ReplayKind string
+
+// The kinds.
+const (
+	KindReplay       ReplayKind = "replay"   // inputs, and a hash every so many ticks
+	KindSnapshot     ReplayKind = "snapshot" // the values of one tick
+	KindDesyncReport ReplayKind = "report"   // a peer's replay, last states and packet log
+)
+
+// ReplayFile sums up a replay, a snapshot or a desync report. Its strings come from the file, and so
+// can hold anything.
+type ReplayFile struct {
+	Path     string
+	Kind     ReplayKind
+	Scenario string
+	Seed     uint64
+	Tick     int  // the last that has inputs, or a snapshot's own
+	Cut      bool // the replay stops before its end mark, as after a crash
+
+	// Who wrote it. Each is empty if the file does not say.
+	Build        string
+	OS, Arch, Go string
+
+	Class string // of floats; it means nothing unless the file has a fingerprint
+
+	// Only a desync report has these.
+	Player int
+	Lost   string // why it holds no replay
+	Ending string // the error that ended the session
+}

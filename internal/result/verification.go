@@ -1,0 +1,32 @@
+package result
+
+import (
+	"slices"
+
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// Verification is a recording's outcome on each target, as replay verify --json prints it.
+type Verification struct {
+	Version  int             `json:"version"`
+	Targets  []Target        `json:"targets"`
+	Results  []ReplayVerdict `json:"results"` // Results[i] is of Targets[i]
+	Warnings []Warning       `json:"warnings,omitempty"`
+
+	File ReplayFile `json:"-"`
+}
+
+// Failed reports whether any target did not confirm the recording.
+func (v *Verification) Failed() bool {
+	return slices.ContainsFunc(v.Results, func(v ReplayVerdict) bool { return v.Status == Fail })
+}
+
+// ReplayVerdict is a recording's outcome on one target.
+type ReplayVerdict struct {
+	Result
+	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
+	Agreed int           `json:"agreed"`
+	Digest replay.Digest `json:"digest,omitzero"`
+
+	Label string `json:"-"` // see [Target.Label]
+}
