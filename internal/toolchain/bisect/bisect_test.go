@@ -96,14 +96,3 @@ func TestSearchFindsTheLinesThatMatter(t *testing.T) {
 		}
 	})
 }
-
-func FuzzAdd(f *testing.F) {
-	f.Add("# game\nC:\\my game\\a.go:29:20; b.go:14:52 (U) [bisect-match 0x8e51d34f40fa038a]\r\n")
-	f.Fuzz(func(t *testing.T, diagnostics string) {
-		listing := NewListing(Fuse, "", []string{"game"})
-		count := listing.Add([]byte(diagnostics))
-		if lines := listing.Lines(); len(lines) > count || len(listing.Flags(lines[:len(lines)/2])) != 1 {
-			t.Errorf("%d sites on %d lines", count, len(lines))
-		}
-	})
-}

@@ -1,6 +1,16 @@
-// Package bisect finds the source line at which a choice of the compiler changes a result. The
-// compiler numbers each site at which it could fuse, or saturate a conversion, and takes a pattern
-// of the numbers to act on.
+// Package bisect finds the source line at which a choice of the compiler changes a result.
+//
+// The compiler gives a number to each site at which it could fuse a product with a sum, or saturate
+// a conversion. The flags -d=fmahash and -d=converthash take a pattern that says at which numbers to
+// do so. In a pattern, y stands for every site, n for none, and x with hexadecimal digits for those
+// whose numbers end in them; + joins such terms. A leading v has the compiler print each site that
+// matches, and a leading q keeps it quiet.
+//
+// A search has three steps. A build with [Listing.ListFlags] prints every site, and [Listing.Add]
+// groups them by line. [Search] then halves the lines until it has those that matter. For each trial
+// the caller builds with [Listing.Flags] and runs the result: this package runs nothing itself.
+//
+// [Parse] is the one reader of what the compiler prints. Vet uses it too, to list the fused sums.
 package bisect
 
 import (
@@ -9,9 +19,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -69,43 +77,23 @@ func (l *Listing) flag(pkg, pattern string) string {
 	return fmt.Sprintf("%s=-dwarf=false -d=%s=%s", pkg, l.choice, pattern)
 }
 
-var (
-	siteReport = regexp.MustCompile(`^(.+?)(?: \(\w+\))? \[bisect-match 0x([0-9a-f]{16})\]$`)
-	position   = regexp.MustCompile(`(.+?):(\d+):\d+(?:; |$)`)
-)
-
 // Add reads the diagnostics of a build, and returns how many sites they report.
 func (l *Listing) Add(diagnostics []byte) int {
-	var pkg string
-	count := 0
-	for text := range strings.Lines(string(diagnostics)) {
-		text = strings.TrimRight(text, "\r\n")
-		if name, ok := strings.CutPrefix(text, "# "); ok {
-			pkg, _, _ = strings.Cut(name, " ")
-		}
-		report := siteReport.FindStringSubmatch(text)
-		if report == nil {
-			continue
-		}
+	matches := Parse(diagnostics)
+	for _, match := range matches {
 		var stack []Position
-		for _, p := range position.FindAllStringSubmatch(report[1], -1) {
-			number, _ := strconv.Atoi(p[2])
-			file := filepath.FromSlash(p[1])
+		for _, frame := range match.Stack {
+			file := filepath.FromSlash(frame.File)
 			if !filepath.IsAbs(file) && !strings.HasPrefix(file, "$GOROOT") {
 				file = filepath.Join(l.dir, file)
 			}
-			stack = append(stack, Position{file, number})
+			stack = append(stack, Position{file, frame.Line})
 		}
-		if stack == nil {
-			continue
-		}
-		id, _ := strconv.ParseUint(report[2], 16, 64)
 		key := fmt.Sprint(stack)
-		l.lines[key] = Line{stack, append(l.lines[key].ids, id)}
-		l.ids[pkg] = append(l.ids[pkg], id)
-		count++
+		l.lines[key] = Line{stack, append(l.lines[key].ids, match.ID)}
+		l.ids[match.Package] = append(l.ids[match.Package], match.ID)
 	}
-	return count
+	return len(matches)
 }
 
 // Lines returns the lines in the order of the source.

@@ -9,14 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/vet/program"
 )
 
@@ -54,7 +52,7 @@ func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the fusion rule needs the simulation to compile for arm64 without cgo (--disable fusion goes on without it):\n%w", err)
 	}
-	return parseSites(p, string(log)), nil
+	return sitesOf(p, bisect.Parse(log)), nil
 }
 
 func multiplies(r *program.Reach) bool {
@@ -75,28 +73,15 @@ func floatWork(instrs []ssa.Instruction) []ssa.Instruction {
 	})
 }
 
-var sitePosition = regexp.MustCompile(`^(.+):(\d+):(\d+)$`)
-
-func parseSites(p *program.Program, log string) (sites []Site) {
-	compiled := ""
-	for line := range strings.Lines(log) {
-		if heading, ok := strings.CutPrefix(line, "# "); ok {
-			compiled = strings.TrimSpace(heading)
-		}
-		stack, _, ok := strings.Cut(line, " [bisect-match ")
-		if !ok {
-			continue
-		}
+// sitesOf finds the compiler's matches in the program's files.
+func sitesOf(p *program.Program, matches []bisect.Match) (sites []Site) {
+	for _, match := range matches {
 		var site Site
-		for entry := range strings.SplitSeq(stack, "; ") {
-			if match := sitePosition.FindStringSubmatch(entry); match != nil {
-				row, _ := strconv.Atoi(match[2])
-				column, _ := strconv.Atoi(match[3])
-				site = append(site, position(p, compiled, match[1], row, column))
-			}
+		for _, frame := range match.Stack {
+			site = append(site, position(p, match.Package, frame))
 		}
 		// Positions in foreign code are left to the rule on package math.
-		if len(site) > 0 && site[len(site)-1].IsValid() {
+		if site[len(site)-1].IsValid() {
 			sites = append(sites, site)
 		}
 	}
@@ -105,8 +90,8 @@ func parseSites(p *program.Program, log string) (sites []Site) {
 
 // position finds a file by the longest common tail of its path. The go command shortens paths for
 // the folder that it runs in, and replays them unchanged from its cache in any other.
-func position(p *program.Program, compiled, name string, line, column int) token.Pos {
-	name = filepath.ToSlash(name)
+func position(p *program.Program, compiled string, frame bisect.Frame) token.Pos {
+	name, line, column := filepath.ToSlash(frame.File), frame.Line, frame.Column
 	best, bestScore := token.NoPos, 0
 	for _, pkg := range p.Packages {
 		for _, syntax := range pkg.Files {
