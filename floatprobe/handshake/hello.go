@@ -127,8 +127,8 @@ func startsLikeHello(data []byte) bool {
 
 func checkVersion(header []byte) error {
 	if version := binary.BigEndian.Uint16(header[len(magic):]); version != protocolVersion {
-		return fmt.Errorf("%w: %w, %d and %d; build both peers with one release of samebits",
-			ErrRejected, ErrProtocolVersion, min(version, protocolVersion), max(version, protocolVersion))
+		return reject(fmt.Errorf("%w, %d and %d; build both peers with one release of samebits",
+			ErrProtocolVersion, min(version, protocolVersion), max(version, protocolVersion)))
 	}
 	return nil
 }

@@ -20,6 +20,10 @@ var (
 	ErrScenario        = errors.New("the peers got different results from the game's own scenario")
 )
 
+// reject makes every rejection. It wraps exactly two errors, so that a caller can show the cause,
+// with all its details, apart from the verdict.
+func reject(cause error) error { return fmt.Errorf("%w: %w", ErrRejected, cause) }
+
 // Judge returns nil if the two peers can play together, and otherwise an error that wraps
 // [ErrRejected]. Swapping the arguments changes neither the verdict nor its text, which is safe to print.
 func Judge(local, remote Hello) error {
@@ -27,17 +31,17 @@ func Judge(local, remote Hello) error {
 		return err
 	}
 	if local.Build != remote.Build {
-		return fmt.Errorf("%w: %w, %q and %q", ErrRejected, ErrBuild, min(local.Build, remote.Build), max(local.Build, remote.Build))
+		return reject(fmt.Errorf("%w, %q and %q", ErrBuild, min(local.Build, remote.Build), max(local.Build, remote.Build)))
 	}
 	err := floatprobe.Compare(local.Fingerprint, remote.Fingerprint, min(local.Profile, remote.Profile))
 	if _, mismatch := errors.AsType[*floatprobe.MismatchError](err); mismatch || errors.Is(err, floatprobe.ErrNotComparable) {
-		return fmt.Errorf("%w: %w", ErrRejected, err)
+		return reject(err)
 	}
 	if err != nil {
 		return err
 	}
 	if len(local.Scenario) > 0 && len(remote.Scenario) > 0 && !bytes.Equal(local.Scenario, remote.Scenario) {
-		return fmt.Errorf("%w: %w; `samebits explain` finds the cause", ErrRejected, ErrScenario)
+		return reject(fmt.Errorf("%w; `samebits explain` finds the cause", ErrScenario))
 	}
 	return nil
 }

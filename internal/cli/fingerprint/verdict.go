@@ -67,13 +67,24 @@ func (v verdict) String() string {
 			row([]string{"fix", "or"}[min(i, 1)], remedy)
 		}
 	case v.err != nil:
-		row("why", strings.TrimPrefix(v.err.Error(), handshake.ErrRejected.Error()+": "))
+		row("why", causeOf(v.err).Error())
 	case len(v.peers) == 2:
 		if kinds := differingKinds(v.peers[0].fingerprint, v.peers[1].fingerprint); kinds != "" {
 			row("note", "they differ in "+kinds+"; the simulation must not depend on these")
 		}
 	}
 	return out.String()
+}
+
+// causeOf returns what a rejection wraps beside [handshake.ErrRejected], since the heading has said
+// REJECT already. It returns any other error as it is.
+func causeOf(err error) error {
+	if pair, ok := err.(interface{ Unwrap() []error }); ok {
+		if wrapped := pair.Unwrap(); len(wrapped) == 2 && errors.Is(wrapped[0], handshake.ErrRejected) {
+			return wrapped[1]
+		}
+	}
+	return err
 }
 
 func summary(f floatprobe.Fingerprint) string {
