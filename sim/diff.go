@@ -32,7 +32,26 @@ func (d Difference) ULPs() (uint64, bool) {
 // States can hash differently and have no differences: their values are then in another order,
 // or their empty scopes are not the same.
 func Diff(want, got []Field) []Difference {
-	return diffNodes(nil, node{fields: want}, node{fields: got}, 0)
+	want, wantNotes := splitNotes(want)
+	got, gotNotes := splitNotes(got)
+	if out := diffNodes(nil, node{fields: want}, node{fields: got}, 0); out != nil {
+		return out // notes would only repeat these, or shift with them
+	}
+	// Notes are matched by their whole paths. Grouped, one that a side lacks would read as a missing entity.
+	var out []Difference
+	for _, pair := range matchByPath(node{fields: wantNotes}.children(maxNesting), node{fields: gotNotes}.children(maxNesting)) {
+		out = diffNodes(out, pair[0], pair[1], maxNesting)
+	}
+	return out
+}
+
+// splitNotes cuts off the notes that end the fields of a watched simulation.
+func splitNotes(fields []Field) (values, notes []Field) {
+	n := len(fields)
+	for n > 0 && fields[n-1].Value.tag.isNote() {
+		n--
+	}
+	return fields[:n], fields[n:]
 }
 
 // A node is a run of fields whose paths share their first prefix bytes.
@@ -93,7 +112,7 @@ func (n node) children(nesting int) []node {
 			step = firstStep(step)
 		}
 		// Values that share a whole path stay apart.
-		if last := len(children) - 1; step != "" && last >= 0 && children[last].step == step {
+		if last := len(children) - 1; step != "" && !field.Value.tag.isNote() && last >= 0 && children[last].step == step {
 			children[last].fields = n.fields[i-len(children[last].fields) : i+1]
 			continue
 		}

@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/samebits/samebits/internal/structure"
+
 // A state is hashed as a run of little-endian 64-bit words: one for each number, with signed
 // integers extended by their sign, and one for each mark.
 type word [8]byte
@@ -44,6 +46,10 @@ const (
 	tagBytes  // the same
 	tagNil
 
+	// Only Values have these, and hold their text as data.
+	tagTypeNote
+	tagSharingNote
+
 	// The rest are not values.
 	tagRun
 	tagEnd
@@ -57,9 +63,11 @@ var typeNames = [...]string{
 	tagUint8: "uint8", tagUint16: "uint16", tagUint32: "uint32", tagUint64: "uint64",
 	tagFloat32: "float32", tagFloat64: "float64", tagQ16: "Q16", tagQ32: "Q32",
 	tagString: "string", tagBytes: "bytes", tagNil: "nil", tagAbsent: "absent", tagGroup: "group",
+	tagTypeNote: structure.TypeNote, tagSharingNote: structure.SharingNote,
 }
 
 func (t tag) isValue() bool    { return t < tagRun }
+func (t tag) isNote() bool     { return t == tagTypeNote || t == tagSharingNote }
 func (t tag) opensScope() bool { return t >= tagBegin }
 
 // width is the size in bits of a number.

@@ -68,6 +68,8 @@ func (text fieldJSON) parse() (v Value, err error) {
 		var raw []byte
 		raw, err = hex.DecodeString(strings.TrimPrefix(text.Value, "0x"))
 		v.data = string(raw)
+	case tagTypeNote, tagSharingNote:
+		v.data = text.Value
 	case tagNil:
 	default:
 		err = errors.New("no such type")

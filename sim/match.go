@@ -72,7 +72,10 @@ func (m *Match) KeepStates(keep bool) { m.keepStates = keep }
 // State returns the state at the current tick.
 func (m *Match) State() (State, error) {
 	if m.kept {
-		return State{slices.Clone(m.state.items), m.state.hash}, nil
+		if watch := watchOf(m.simulation); watch != nil && m.state.layout != nil {
+			*watch = m.state.layout.digests
+		}
+		return State{slices.Clone(m.state.items), m.state.hash, m.state.layout.clone()}, nil
 	}
 	return Capture(m.simulation)
 }

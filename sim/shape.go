@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/samebits/samebits/fixed"
 )
 
@@ -19,12 +21,23 @@ type shape struct {
 	key     *shape
 	elem    *shape
 	fields  []fieldShape
+
+	name string // in full
+	id   uint64 // the hash of the name
+
+	// parts counts what is written from the type's own memory: each number, string and reference,
+	// and each struct and array that holds any. Unlike size, it is the same on every target.
+	parts    int
+	first    uintptr // the offset of the first number, string or reference among them
+	measured bool
 }
 
 type fieldShape struct {
 	name   string
 	offset uintptr
 	shape  *shape
+
+	partsBefore int // within the struct, which is itself the first
 }
 
 var shapes sync.Map // from reflect.Type to a finished *shape
@@ -32,7 +45,12 @@ var shapes sync.Map // from reflect.Type to a finished *shape
 func shapeOf(t reflect.Type) *shape {
 	known, ok := shapes.Load(t)
 	if !ok {
-		known, _ = shapes.LoadOrStore(t, newShape(t, map[reflect.Type]*shape{}))
+		started := map[reflect.Type]*shape{}
+		s := newShape(t, started)
+		for _, inner := range started {
+			inner.measure()
+		}
+		known, _ = shapes.LoadOrStore(t, s)
 	}
 	return known.(*shape)
 }
@@ -47,7 +65,8 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 	if s := started[t]; s != nil {
 		return s
 	}
-	s := &shape{typ: t, kind: t.Kind(), size: t.Size(), tag: kindTags[t.Kind()]}
+	s := &shape{typ: t, kind: t.Kind(), size: t.Size(), tag: kindTags[t.Kind()], name: fullName(t)}
+	s.id = xxh3.HashString(s.name)
 	started[t] = s
 	switch t {
 	case reflect.TypeFor[fixed.Q16]():
@@ -72,7 +91,7 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 		if s.kind == reflect.Complex64 {
 			part = newShape(reflect.TypeFor[float32](), started)
 		}
-		s.kind, s.fields = reflect.Struct, []fieldShape{{"real", 0, part}, {"imag", part.size, part}}
+		s.kind, s.fields = reflect.Struct, []fieldShape{{name: "real", shape: part}, {name: "imag", offset: part.size, shape: part}}
 	case reflect.Map:
 		s.key, s.elem = newShape(t.Key(), started), newShape(t.Elem(), started)
 	case reflect.Pointer, reflect.Array, reflect.Slice:
@@ -83,9 +102,50 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 	case reflect.Struct:
 		for f := range t.Fields() {
 			if f.Name != "_" && f.Tag.Get("samebits") != "-" {
-				s.fields = append(s.fields, fieldShape{f.Name, f.Offset, newShape(f.Type, started)})
+				s.fields = append(s.fields, fieldShape{name: f.Name, offset: f.Offset, shape: newShape(f.Type, started)})
 			}
 		}
 	}
 	return s
+}
+
+// measure sets parts and first. It is a pass of its own because, while a recursive type is being
+// built, a struct may hold one whose fields are not known yet.
+func (s *shape) measure() {
+	if s.measured {
+		return
+	}
+	s.measured = true
+	switch {
+	case s.size == 0:
+	case s.kind == reflect.Array:
+		if s.elem.measure(); s.elem.parts > 0 {
+			s.parts, s.first = 1+s.typ.Len()*s.elem.parts, s.elem.first
+		}
+	case s.kind == reflect.Struct:
+		for i := range s.fields {
+			f := &s.fields[i]
+			if f.shape.measure(); s.parts == 0 && f.shape.parts > 0 {
+				s.parts, s.first = 1, f.offset+f.shape.first
+			}
+			f.partsBefore = s.parts
+			s.parts += f.shape.parts
+		}
+	default:
+		s.parts = 1
+	}
+}
+
+// innerAt returns the element of an array, or the written field of a struct, that covers an offset.
+func (s *shape) innerAt(offset uintptr) (fieldShape, bool) {
+	if s.kind == reflect.Array {
+		i := offset / s.elem.size
+		return fieldShape{offset: i * s.elem.size, shape: s.elem, partsBefore: 1 + int(i)*s.elem.parts}, true
+	}
+	for _, f := range s.fields {
+		if f.offset <= offset && offset < f.offset+f.shape.size {
+			return f, f.shape.parts > 0
+		}
+	}
+	return fieldShape{}, false
 }

@@ -11,8 +11,9 @@ import (
 // State is what a simulation wrote at one tick. It is immutable, and cheap until its fields are
 // asked for.
 type State struct {
-	items []item
-	hash  Hash
+	items  []item
+	hash   Hash
+	layout *layout // nil unless the simulation is watched
 }
 
 // Capture calls the simulation's State method and keeps what it writes.
@@ -21,7 +22,16 @@ func Capture(s Simulation) (State, error) { return new(Writer).take(s, true) }
 // take hashes a simulation's state, reusing the writer's memory. Only with naming does the result
 // hold items, and they last until the next call.
 func (w *Writer) take(s Simulation, naming bool) (State, error) {
-	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming}
+	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming, watcher: w.watcher}
+	watch := watchOf(s)
+	switch {
+	case watch == nil:
+		w.watcher = nil
+	case w.watcher == nil:
+		w.watcher = new(watcher)
+	default:
+		w.watcher.reset()
+	}
 	if naming {
 		w.words = w.words[:0]
 	}
@@ -47,13 +57,17 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 		}
 	}
 	encoded := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w.words))), w.count*len(word{}))
-	switch {
-	case !naming:
-		return State{hash: hashOf(encoded)}, nil
-	case depth != 0:
+	if naming && depth != 0 {
 		return State{}, errors.New("the State method must call End once for each Begin and BeginIndex")
 	}
-	return State{w.items, hashOf(encoded)}, nil
+	state := State{hash: hashOf(encoded)}
+	if naming {
+		state.items = w.items
+	}
+	if watch != nil {
+		*watch, state.layout = w.watcher.finish(), &w.watcher.layout
+	}
+	return state, nil
 }
 
 // Hash returns the hash of this state alone, where [Match.Hash] covers all ticks so far.
@@ -72,33 +86,53 @@ func (s State) Values() iter.Seq[Value] {
 
 // Fields returns the values with their paths, in the order written.
 func (s State) Fields() []Field {
-	var (
-		fields = make([]Field, 0, len(s.items))
-		path   []byte
-		outer  []int // the path's length outside each open scope
-	)
-	for i, it := range s.items {
-		before := len(path)
-		switch last := len(outer) - 1; {
-		case it.tag == tagEnd && last >= 0:
-			path, outer = path[:outer[last]], outer[:last]
-		case it.tag == tagIndex:
-			path = append(strconv.AppendInt(append(path, '['), int64(it.bits^indexMark), 10), ']')
-		case it.tag == tagKey:
-			path = append(append(append(path, '['), it.name...), ']')
-		case len(path) > 0 && it.name != "":
-			path = append(append(path, '.'), it.name...)
-		default:
-			path = append(path, it.name...)
-		}
-		if it.tag.opensScope() {
-			outer = append(outer, before)
-		} else if it.tag.isValue() {
+	fields := make([]Field, 0, len(s.items))
+	for i, path := range s.paths() {
+		if s.items[i].tag.isValue() {
 			fields = append(fields, Field{string(path), s.valueAt(i)})
-			path = path[:before]
 		}
 	}
+	if s.layout != nil {
+		fields = s.appendNotes(fields)
+	}
 	return fields
+}
+
+// paths yields each item's index and path. The path's memory is reused for the next.
+func (s State) paths() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		var (
+			path  []byte
+			outer []int // the path's length outside each open scope
+		)
+		for i, it := range s.items {
+			before := len(path)
+			if path = it.appendStep(path); !yield(i, path) {
+				return
+			}
+			switch last := len(outer) - 1; {
+			case it.tag.opensScope():
+				outer = append(outer, before)
+			case it.tag == tagEnd && last >= 0:
+				path, outer = path[:outer[last]], outer[:last]
+			default:
+				path = path[:before]
+			}
+		}
+	}
+}
+
+// appendStep adds an item's own part to the path of the scope that holds it.
+func (it item) appendStep(path []byte) []byte {
+	switch {
+	case it.tag == tagIndex:
+		return append(strconv.AppendInt(append(path, '['), int64(it.bits^indexMark), 10), ']')
+	case it.tag == tagKey:
+		return append(append(append(path, '['), it.name...), ']')
+	case len(path) > 0 && it.name != "":
+		path = append(path, '.')
+	}
+	return append(path, it.name...)
 }
 
 func (s State) valueAt(i int) Value {

@@ -55,6 +55,8 @@ func (v Value) String() string {
 		return fmt.Sprintf("(%d values)", v.bits)
 	case tagNil:
 		return "nil"
+	case tagTypeNote, tagSharingNote:
+		return v.data
 	}
 	return "(absent)"
 }

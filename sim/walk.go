@@ -22,6 +22,7 @@ func (w *Writer) Value(name string, v any) {
 		w.put(name, tagNil, nilMark)
 	default:
 		walk := walker{Writer: w}
+		walk.noteType(reflect.TypeOf(v))
 		walk.copyOf(name, reflect.ValueOf(v))
 	}
 }
@@ -94,7 +95,9 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 		}
 		w.End()
 	case s.tag == tagBytes:
-		w.Bytes(name, *(*[]byte)(p))
+		run := *(*[]byte)(p)
+		w.noteRegion(unsafe.Pointer(unsafe.SliceData(run)), len(run), s.elem, true)
+		w.Bytes(name, run)
 	case s.kind == reflect.Array:
 		w.elements(name, p, s.typ.Len(), s.elem)
 	case s.kind == reflect.Interface:
@@ -107,6 +110,7 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 	default:
 		m := reflect.NewAt(s.typ, p).Elem()
 		if ref := (reference{m.UnsafePointer(), 0, s.typ}); w.enter(name, ref) {
+			w.noteRegion(ref.address, 1, mapIdentity, false)
 			w.entries(name, m)
 			w.leave(ref)
 		}
@@ -118,6 +122,7 @@ func (w *walker) dynamic(name string, v reflect.Value) {
 		w.put(name, tagNil, nilMark)
 		return
 	}
+	w.noteType(v.Type())
 	w.Begin(name)
 	w.String("(type)", v.Type().String())
 	w.copyOf("", v)
@@ -131,12 +136,14 @@ func (w *walker) follow(name string, ref reference, s *shape) {
 	}
 	switch {
 	case s.kind == reflect.Slice:
+		w.noteRegion(ref.address, ref.length, s.elem, true)
 		w.elements(name, ref.address, ref.length, s.elem)
 	case w.inKey:
 		w.refuse(name, "a pointer in a key")
 	case ref.address == nil:
 		w.put(name, tagNil, nilMark)
 	default:
+		w.noteRegion(ref.address, 1, s.elem, false)
 		w.value(name, ref.address, s.elem)
 	}
 	w.leave(ref)
@@ -150,6 +157,20 @@ func (w *walker) elements(name string, first unsafe.Pointer, n int, elem *shape)
 		w.End()
 	}
 	w.End()
+}
+
+// noteType tells the watcher, if there is one, what the interface that is written next holds.
+func (w *walker) noteType(t reflect.Type) {
+	if w.watcher != nil {
+		w.watcher.types = append(w.watcher.types, heldType{shape: shapeOf(t), at: w.count})
+	}
+}
+
+// noteRegion tells the watcher, if there is one, where the values that are written next lie.
+func (w *walker) noteRegion(address unsafe.Pointer, n int, elem *shape, isSlice bool) {
+	if w.watcher != nil {
+		w.watcher.addRegion(w.count, address, n, elem, isSlice)
+	}
 }
 
 // Watching for cycles costs a map. A cycle soon gets deep, and is then walked again with names.

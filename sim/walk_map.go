@@ -9,7 +9,8 @@ import (
 
 type entry struct {
 	key   []item
-	parts []Value // of the key
+	parts []Value    // of the key
+	types []heldType // in the key, if the simulation is watched
 	value reflect.Value
 }
 
@@ -23,15 +24,19 @@ func compareEntries(a, b entry) int {
 func (w *walker) entries(name string, m reflect.Value) {
 	entries := make([]entry, 0, m.Len())
 	keys := walker{Writer: &Writer{naming: true}, inKey: true}
+	var keyTypes watcher
+	if w.watcher != nil {
+		keys.watcher = &keyTypes
+	}
 	for key, value := range m.Seq2() {
-		start := len(keys.items)
+		start, typesStart := len(keys.items), len(keyTypes.types)
 		keys.copyOf("", key)
 		if keys.err != nil || !key.Equal(key) {
 			w.refuse(name, "its keys have no order that every run shares: key it by ids, not by pointers or NaN")
 			return
 		}
 		items := keys.items[start:]
-		entries = append(entries, entry{items, slices.Collect(State{items: items}.Values()), value})
+		entries = append(entries, entry{items, slices.Collect(State{items: items}.Values()), keyTypes.types[typesStart:], value})
 	}
 	slices.SortFunc(entries, compareEntries)
 
@@ -45,6 +50,9 @@ func (w *walker) entries(name string, m reflect.Value) {
 		var label []string
 		for j := 0; w.naming && j < len(e.parts); j++ {
 			label = append(label, e.parts[j].String())
+		}
+		for _, held := range e.types {
+			w.watcher.types = append(w.watcher.types, heldType{held.shape, w.count, true})
 		}
 		w.put(strings.Join(label, ","), tagKey, keyMark)
 		for _, it := range e.key {

@@ -20,6 +20,8 @@ type Writer struct {
 	items  []item // the rest, which keep their names
 	naming bool
 	err    error // the first thing that could not be written
+
+	watcher *watcher // nil unless the simulation is watched
 }
 
 // put and its callers must stay small enough to inline, and its fast path to one branch and two

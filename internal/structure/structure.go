@@ -18,3 +18,6 @@ const (
 	TypeNote    = "type"    // names the type that a path holds
 	SharingNote = "sharing" // names the path whose memory another path leads to
 )
+
+// IsNote reports whether a value of this type is a note. Notes are never stored in a snapshot or a report.
+func IsNote(valueType string) bool { return valueType == TypeNote || valueType == SharingNote }

@@ -1,0 +1,86 @@
+package sim
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/samebits/samebits/internal/structure"
+)
+
+// A layout is what Value met in a watched simulation's state, and the hash leaves out.
+//
+// Both lists are in the order written, and place an entry by the number of words before it. That
+// number is the same on every target, with names or without, and with names it is an index of items.
+type layout struct {
+	types   []heldType
+	regions []region
+	digests structure.Watch
+}
+
+// A heldType is the type of the value in an interface.
+type heldType struct {
+	shape *shape
+	at    int
+	inKey bool // of the map entry that begins at that word
+}
+
+func (l *layout) clone() *layout {
+	if l == nil {
+		return nil
+	}
+	return &layout{slices.Clone(l.types), slices.Clone(l.regions), l.digests}
+}
+
+// A watcher collects the layout of one state after another, in the same memory.
+type watcher struct {
+	layout
+	// alive keeps every region from being freed until the state ends. State may write temporary
+	// values, and a second one at the address of the first would look like sharing.
+	alive    []unsafe.Pointer
+	overlaps overlapFinder
+}
+
+// watchOf returns where a simulation wants its digests, or nil.
+func watchOf(s Simulation) *structure.Watch {
+	if watched, ok := s.(structure.Watched); ok {
+		return watched.StructureWatch()
+	}
+	return nil
+}
+
+func (w *watcher) reset() {
+	w.types, w.regions, w.alive = w.types[:0], w.regions[:0], w.alive[:0]
+}
+
+// addRegion notes that n values at an address are written next. Values that take no memory may all
+// have one address, and those whose fields are all left out are not in the state, so neither counts.
+func (w *watcher) addRegion(at int, address unsafe.Pointer, n int, elem *shape, isSlice bool) {
+	if address != nil && n > 0 && elem.parts > 0 {
+		w.regions = append(w.regions, region{uintptr(address), elem, n, at, isSlice})
+		w.alive = append(w.alive, address)
+	}
+}
+
+// finish works out the digests. Each is a sum, since overlaps are found in the order of their addresses.
+func (w *watcher) finish() structure.Watch {
+	w.digests = structure.Watch{}
+	for i, held := range w.types {
+		w.digests.Types += mix(mix(uint64(i), uint64(held.at)), held.shape.id)
+	}
+	for o := range w.overlaps.find(w.regions) {
+		w.digests.Sharing += mix(mix(uint64(w.regions[o.region].at), uint64(w.regions[o.home].at)), uint64(o.part))
+	}
+	clear(w.alive)
+	return w.digests
+}
+
+// mix scrambles a with the output function of SplitMix64, adds b, and scrambles again.
+func mix(a, b uint64) uint64 {
+	scramble := func(x uint64) uint64 {
+		x += 0x9e37_79b9_7f4a_7c15
+		x = (x ^ x>>30) * 0xbf58_476d_1ce4_e5b9
+		x = (x ^ x>>27) * 0x94d0_49bb_1331_11eb
+		return x ^ x>>31
+	}
+	return scramble(scramble(a) + b)
+}
