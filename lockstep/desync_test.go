@@ -226,3 +226,14 @@ func TestTheHashOfAPeerWhoPlayedOtherInputsBeforeItCrashedIsNoDesync(t *testing.
 	n.finish()
 	n.wantFinished(0, 1, 2)
 }
+
+func TestAReportsStatesSayThatTheyListMembers(t *testing.T) {
+	_, text := sampleReport(t)
+	r, err := ReadReport(bytes.NewReader(text))
+	if err != nil || len(r.States) == 0 {
+		t.Fatal(err)
+	}
+	if r.States[0].StateHash == (sim.Hash{}) {
+		t.Error("a new report reads as one of the first release")
+	}
+}

@@ -51,7 +51,8 @@ func (s *Session) Report() *Report {
 	for _, kept := range s.recorder.states {
 		if kept.hash != (sim.Hash{}) {
 			r.States = append(r.States, replay.Snapshot{
-				Scenario: c.Scenario.Name, Seed: c.Scenario.Seed, Tick: kept.tick, Hash: kept.hash, Fields: kept.state.Fields(),
+				Scenario: c.Scenario.Name, Seed: c.Scenario.Seed, Tick: kept.tick, Hash: kept.hash,
+				StateHash: kept.state.Hash(), Fields: kept.state.Fields(),
 			})
 		}
 	}

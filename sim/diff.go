@@ -30,7 +30,7 @@ func (d Difference) ULPs() (uint64, bool) {
 // in a list that is longer on one side, it matches elements by what they hold.
 //
 // States can hash differently and have no differences: their values are then in another order,
-// or their empty scopes are not the same.
+// or the empty scopes outside their maps are not the same.
 func Diff(want, got []Field) []Difference {
 	want, wantNotes := splitNotes(want)
 	got, gotNotes := splitNotes(got)
@@ -65,7 +65,9 @@ type node struct {
 const maxNesting = 32
 
 func diffNodes(out []Difference, want, got node, nesting int) []Difference {
-	if nesting > 0 && (want.isLeaf() || got.isLeaf() || want.fields == nil || got.fields == nil) {
+	// An empty set has no fields, but is not a missing entity: the other side's members are named.
+	missing := want.fields == nil && !got.isSet() || got.fields == nil && !want.isSet()
+	if nesting > 0 && (want.isLeaf() || got.isLeaf() || missing) {
 		if d := (Difference{want.path(got), want.value(), got.value()}); d.Want != d.Got {
 			out = append(out, d)
 		}
@@ -86,6 +88,14 @@ func diffNodes(out []Difference, want, got node, nesting int) []Difference {
 }
 
 func (n node) isLeaf() bool { return len(n.fields) == 1 && len(n.fields[0].Path) == n.prefix }
+
+// isSet reports whether the node holds only members, each one step further on.
+func (n node) isSet() bool {
+	return n.fields != nil && !slices.ContainsFunc(n.fields, func(f Field) bool {
+		rest := f.Path[n.prefix:]
+		return f.Value.tag != tagMember || rest == "" || firstStep(rest) != rest
+	})
+}
 
 func (n node) path(other node) string {
 	if n.fields == nil {

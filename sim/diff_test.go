@@ -126,3 +126,31 @@ func FuzzDiff(f *testing.F) {
 		}
 	})
 }
+
+func TestDiffNamesTheMemberThatASideLacks(t *testing.T) {
+	type set = map[int]struct{}
+	type world struct{ Seen set }
+	for _, c := range []struct {
+		want, got any
+		lines     string
+	}{
+		{world{set{1: {}, 224: {}}}, world{set{1: {}, 448: {}}}, "Seen[224] present (absent); Seen[448] (absent) present"},
+		{world{set{0: {}, 1: {}, 2: {}}}, world{set{0: {}, 1: {}}}, "Seen[2] present (absent)"},
+		{world{}, world{set{7: {}, 8: {}}}, "Seen[7] (absent) present; Seen[8] (absent) present"},
+		{map[string][]int{"a": {}, "b": {}}, map[string][]int{"b": {1}}, `["a"] present (absent); ["b"] present (1 value)`},
+		{map[int]set{4: {}}, map[int]set{4: {5: {}}}, "[4] present (1 value)"},
+		{map[int]set{4: {6: {}}}, map[int]set{4: {5: {}}}, "[4][6] present (absent); [4][5] (absent) present"},
+	} {
+		if got := diffOf(t, c.want, c.got); got != c.lines {
+			t.Errorf("got %q, want %q", got, c.lines)
+		}
+	}
+}
+
+func TestMembersAreValues(t *testing.T) {
+	state := capture(t, each(map[int]struct{}{7: {}}, 1))
+	fields, values := throughJSON(t, state.Fields()), slices.Collect(state.Values())
+	if len(fields) != 2 || fields[0].Path != "a[7]" || fields[0].Value.Type() != "member" || !slices.Equal(values, []Value{fields[0].Value, fields[1].Value}) {
+		t.Errorf("the fields are %v, and the values %v", fields, values)
+	}
+}

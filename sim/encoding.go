@@ -45,6 +45,7 @@ const (
 	tagString // a length, followed by tagRun items
 	tagBytes  // the same
 	tagNil
+	tagMember // the end mark of a map's entry that holds no other value
 
 	// Only Values have these, and hold their text as data.
 	tagTypeNote
@@ -63,12 +64,13 @@ var typeNames = [...]string{
 	tagUint8: "uint8", tagUint16: "uint16", tagUint32: "uint32", tagUint64: "uint64",
 	tagFloat32: "float32", tagFloat64: "float64", tagQ16: "Q16", tagQ32: "Q32",
 	tagString: "string", tagBytes: "bytes", tagNil: "nil", tagAbsent: "absent", tagGroup: "group",
-	tagTypeNote: structure.TypeNote, tagSharingNote: structure.SharingNote,
+	tagMember: structure.Member, tagTypeNote: structure.TypeNote, tagSharingNote: structure.SharingNote,
 }
 
-func (t tag) isValue() bool    { return t < tagRun }
-func (t tag) isNote() bool     { return t == tagTypeNote || t == tagSharingNote }
-func (t tag) opensScope() bool { return t >= tagBegin }
+func (t tag) isValue() bool     { return t < tagRun }
+func (t tag) isNote() bool      { return t == tagTypeNote || t == tagSharingNote }
+func (t tag) opensScope() bool  { return t >= tagBegin }
+func (t tag) closesScope() bool { return t == tagEnd || t == tagMember }
 
 // width is the size in bits of a number.
 func (t tag) width() int {

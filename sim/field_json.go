@@ -70,7 +70,7 @@ func (text fieldJSON) parse() (v Value, err error) {
 		v.data = string(raw)
 	case tagTypeNote, tagSharingNote:
 		v.data = text.Value
-	case tagNil:
+	case tagNil, tagMember:
 	default:
 		err = errors.New("no such type")
 	}

@@ -69,7 +69,7 @@ func (s State) nest(places []place) {
 		ends[i] = i + 1
 		if last := len(scopes) - 1; it.tag.opensScope() {
 			scopes = append(scopes, i)
-		} else if it.tag == tagEnd && last >= 0 {
+		} else if it.tag.closesScope() && last >= 0 {
 			ends[scopes[last]], scopes = i+1, scopes[:last]
 		}
 	}

@@ -52,7 +52,7 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 		binary.LittleEndian.PutUint64(w.words[len(w.words)-1][:], it.bits)
 		if it.tag.opensScope() {
 			depth++
-		} else if it.tag == tagEnd {
+		} else if it.tag.closesScope() {
 			depth--
 		}
 	}
@@ -84,7 +84,8 @@ func (s State) Values() iter.Seq[Value] {
 	}
 }
 
-// Fields returns the values with their paths, in the order written.
+// Fields returns the values with their paths, in the order written. A map's entry that holds no
+// value, as in a set, is itself a value of the type "member".
 func (s State) Fields() []Field {
 	fields := make([]Field, 0, len(s.items))
 	for i, path := range s.paths() {
@@ -113,7 +114,7 @@ func (s State) paths() iter.Seq2[int, []byte] {
 			switch last := len(outer) - 1; {
 			case it.tag.opensScope():
 				outer = append(outer, before)
-			case it.tag == tagEnd && last >= 0:
+			case it.tag.closesScope() && last >= 0:
 				path, outer = path[:outer[last]], outer[:last]
 			default:
 				path = path[:before]
@@ -137,8 +138,8 @@ func (it item) appendStep(path []byte) []byte {
 
 func (s State) valueAt(i int) Value {
 	switch it := s.items[i]; it.tag {
-	case tagNil:
-		return Value{tag: tagNil}
+	case tagNil, tagMember:
+		return Value{tag: it.tag}
 	case tagString, tagBytes:
 		data := make([]byte, 0, it.bits+8)
 		for uint64(len(data)) < it.bits {

@@ -24,8 +24,8 @@ type Value struct {
 	data string // of a string or bytes
 }
 
-// Type returns "bool", "int8" to "uint64", "float32", "float64", "Q16", "Q32", "string", "bytes"
-// or "nil". In a [Difference] it may be "absent", or "group" for a whole scope.
+// Type returns "bool", "int8" to "uint64", "float32", "float64", "Q16", "Q32", "string", "bytes",
+// "nil", or "member" for a member of a set. In a [Difference] it may be "absent", or "group" for a whole scope.
 func (v Value) Type() string { return typeNames[v.tag] }
 
 // String returns the value for a reader: numbers in decimal, strings quoted, bytes in hexadecimal.
@@ -55,6 +55,8 @@ func (v Value) String() string {
 		return fmt.Sprintf("(%d values)", v.bits)
 	case tagNil:
 		return "nil"
+	case tagMember:
+		return "present"
 	case tagTypeNote, tagSharingNote:
 		return v.data
 	}

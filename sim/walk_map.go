@@ -58,8 +58,13 @@ func (w *walker) entries(name string, m reflect.Value) {
 		for _, it := range e.key {
 			w.put("", tagRun, it.bits)
 		}
+		start := len(w.items)
 		w.copyOf("", e.value)
-		w.End()
+		if w.naming && !slices.ContainsFunc(w.items[start:], func(it item) bool { return it.tag.isValue() }) {
+			w.put("", tagMember, endMark) // or no field would show the key
+		} else {
+			w.End()
+		}
 	}
 	w.End()
 }

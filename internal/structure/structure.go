@@ -19,5 +19,9 @@ const (
 	SharingNote = "sharing" // names the path whose memory another path leads to
 )
 
-// IsNote reports whether a value of this type is a note. Notes are never stored in a snapshot or a report.
+// Member is the type of a value that stands for a map's entry which holds no other value.
+// The first release had no such values, so its snapshots and a replay's digest go without them.
+const Member = "member"
+
+// IsNote reports whether a value of this type is a note. Notes are never stored in a snapshot.
 func IsNote(valueType string) bool { return valueType == TypeNote || valueType == SharingNote }

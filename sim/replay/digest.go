@@ -8,6 +8,7 @@ import (
 	"hash"
 	"strconv"
 
+	"github.com/samebits/samebits/internal/structure"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -65,6 +66,9 @@ func (d *digester) sum(final sim.State) Digest {
 	whole := sha256.New()
 	whole.Write(append(text, scopes[:]...))
 	for value := range final.Values() {
+		if value.Type() == structure.Member {
+			continue // the digest is frozen without them
+		}
 		text = appendSized(appendSized(text[:0], []byte(value.Type())), []byte(exactText(value)))
 		whole.Write(text)
 	}

@@ -67,6 +67,7 @@ func ExampleTakeSnapshot() {
 	//   "seed": "7",
 	//   "tick": 1,
 	//   "hash": "1ee971025b72ae6ffdbb9f9673f52744",
+	//   "stateHash": "bdc94bce2eda264dbc08dc21994df8a2",
 	//   "fields": [
 	//     {"path":"score","type":"int64","value":"1"}
 	//   ]

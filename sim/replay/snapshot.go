@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/samebits/samebits/internal/structure"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -19,12 +21,15 @@ const (
 
 // Snapshot is a match at one tick. Its JSON is the same on every target.
 type Snapshot struct {
-	Scenario string      `json:"scenario"`
-	Seed     uint64      `json:"seed,string"`
-	Tick     int         `json:"tick"`
-	Hash     sim.Hash    `json:"hash"`            // the match's, which covers every tick so far
-	Saved    []byte      `json:"saved,omitempty"` // from the simulation's MarshalBinary, if it has one
-	Fields   []sim.Field `json:"fields"`
+	Scenario string   `json:"scenario"`
+	Seed     uint64   `json:"seed,string"`
+	Tick     int      `json:"tick"`
+	Hash     sim.Hash `json:"hash"` // the match's, which covers every tick so far
+	// StateHash is the hash of this tick's state alone. It is zero in a snapshot of the first release,
+	// whose Fields lack the members of sets.
+	StateHash sim.Hash    `json:"stateHash,omitzero"`
+	Saved     []byte      `json:"saved,omitempty"` // from the simulation's MarshalBinary, if it has one
+	Fields    []sim.Field `json:"fields"`
 }
 
 // TakeSnapshot captures a match that was started from a scenario.
@@ -33,13 +38,18 @@ func TakeSnapshot(s sim.Scenario, m *sim.Match) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snapshot := Snapshot{Scenario: s.Name, Seed: s.Seed, Tick: m.Tick(), Hash: m.Hash(), Fields: state.Fields()}
+	snapshot := Snapshot{Scenario: s.Name, Seed: s.Seed, Tick: m.Tick(), Hash: m.Hash(), StateHash: state.Hash(), Fields: valuesOf(state)}
 	if marshaler, ok := m.Simulation().(encoding.BinaryMarshaler); ok {
 		if snapshot.Saved, err = marshaler.MarshalBinary(); err != nil {
 			return Snapshot{}, fmt.Errorf("tick %d: MarshalBinary: %w", m.Tick(), err)
 		}
 	}
 	return snapshot, nil
+}
+
+// valuesOf leaves out the notes of a watched simulation, since a restore may change what is shared.
+func valuesOf(state sim.State) []sim.Field {
+	return slices.DeleteFunc(state.Fields(), func(f sim.Field) bool { return structure.IsNote(f.Value.Type()) })
 }
 
 // Restore returns a match that runs on from the snapshot, with the hashes that the original would have.
@@ -66,11 +76,27 @@ func (s Snapshot) Restore(scenario sim.Scenario) (*sim.Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	if differences := sim.Diff(s.Fields, state.Fields()); len(differences) > 0 {
-		d := differences[0]
-		return nil, fmt.Errorf("the restored state is not the snapshot's: %q is %v, not %v", d.Path, d.Got, d.Want)
+	if err := s.compare(state); err != nil {
+		return nil, err
 	}
 	return sim.Resume(simulation, s.Tick, s.Hash), nil
+}
+
+// compare holds a restored state to as much as the snapshot knows.
+func (s Snapshot) compare(restored sim.State) error {
+	fields, complete := valuesOf(restored), s.StateHash != sim.Hash{}
+	isMember := func(f sim.Field) bool { return f.Value.Type() == structure.Member }
+	if !complete && !slices.ContainsFunc(s.Fields, isMember) {
+		fields = slices.DeleteFunc(fields, isMember)
+	}
+	if differences := sim.Diff(s.Fields, fields); len(differences) > 0 {
+		d := differences[0]
+		return fmt.Errorf("the restored state is not the snapshot's: %q is %v, not %v", d.Path, d.Got, d.Want)
+	}
+	if complete && restored.Hash() != s.StateHash {
+		return errors.New("the restored state has the snapshot's values, but in another order or with other empty scopes")
+	}
+	return nil
 }
 
 type snapshotFile struct {
