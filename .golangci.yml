@@ -42,7 +42,7 @@ linters:
             - github.com/samebits/samebits/floatprobe
         sim:
           list-mode: strict
-          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "${base-path}/internal/worker/*.go", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "${base-path}/internal/worker/{protocol,serve}/*.go", "${base-path}/internal/trace/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/zeebo/xxh3

@@ -2,15 +2,43 @@ package conformance
 
 import (
 	"context"
+	"flag"
 	"os"
+	"runtime"
 	"runtime/debug"
 
+	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/subject/scenario"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/sim"
 )
 
-func (s *suite) build(ctx context.Context) (*check.Checker, error) {
+// inProcess returns a checker that plays scenarios in this process, as this program was built.
+func (c config) inProcess(ctx context.Context, pattern string, scenarios func() []sim.Scenario) (*check.Checker, error) {
+	about := subject.About{Name: pattern, Words: []string{pattern}, ModuleDir: c.moduleDir,
+		Lacks: map[subject.Ability]string{subject.Relaunch: "it is played in the test's own process"}}
+	options := check.Options{Goldens: c.Goldens}
+	machine := launch.Machine{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH}
+	if c.Targets != nil {
+		options.Targets = append(options.Targets, machine.Host())
+	}
+	return check.New(ctx, &fleet.Builder{
+		Subject: scenario.InProcess{Info: about, Scenarios: func(launch.Plan) []sim.Scenario { return scenarios() }},
+		Machine: machine,
+		Timeout: 10 * client.DefaultTimeout, // this program may be emulated, or built for the race detector
+	}, options)
+}
+
+// throughWorkers returns a checker that builds the scenarios' package, as the samebits command does.
+func (s *suite) throughWorkers(ctx context.Context) (*check.Checker, error) {
+	if err := forbidCaching(); err != nil {
+		return nil, err
+	}
 	scratch, err := s.scratch()
 	if err != nil {
 		return nil, err
@@ -19,35 +47,40 @@ func (s *suite) build(ctx context.Context) (*check.Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg, err := workers.OpenUnder(ctx, g, s.pattern, scratch)
+	source, err := scenario.Open(ctx, build.Place{Go: g, Scratch: scratch}, s.pattern)
 	if err != nil {
 		return nil, err
 	}
-	pkg.Timeout = s.timeout
+	return check.New(ctx, &fleet.Builder{Subject: source, Machine: fleet.MachineFor(source.Package()), Pinned: s.pinned, Timeout: s.timeout}, s.Options)
+}
 
-	// go test reuses a result until something that the test read changes. These reach the workers
-	// without being in the test binary.
-	os.Getenv("GOFLAGS")
-	for _, dir := range pkg.ImportDirs {
-		_, _ = os.ReadDir(dir)
+// forbidCaching keeps go test from reusing this run's result. It does so until a file that the test
+// process itself read has changed, and knows nothing of what other processes read: the sources for
+// another architecture, the workers' data, the emulators. But it keeps no result whose log of those
+// files ends in anything other than a line break.
+func forbidCaching() error {
+	const beyondAnyLog = 32 << 20
+	if log := flag.Lookup("test.testlogfile"); log != nil && log.Value.String() != "" {
+		return os.Truncate(log.Value.String(), beyondAnyLog)
 	}
-	return check.New(ctx, pkg, s.Options)
+	return nil
 }
 
 // goWithOwnTags builds workers from the same files as go test -tags built this program from.
 func goWithOwnTags(ctx context.Context) (gotool.Go, error) {
 	var g gotool.Go
-	if ownTags() == "" {
+	if ownSetting("-tags") == "" {
 		return g, nil
 	}
 	settings, err := g.Settings(ctx)
-	return g.With("GOFLAGS=" + settings.GOFLAGS + " -tags=" + ownTags()), err
+	return g.With("GOFLAGS=" + settings.GOFLAGS + " -tags=" + ownSetting("-tags")), err
 }
 
-func ownTags() string {
+// ownSetting returns the value of a flag that this program was built with.
+func ownSetting(key string) string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
-			if setting.Key == "-tags" {
+			if setting.Key == key {
 				return setting.Value
 			}
 		}

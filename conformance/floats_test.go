@@ -2,6 +2,8 @@ package conformance_test
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -9,53 +11,53 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/samebits/samebits/floatprobe"
-	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/fleet/fleettest"
+	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
-// A player is one target, with its digest of each scenario.
+// A player is one target, with the digest that the goldens hold for each scenario there. The suite's
+// own specs show that it gives them, so it need not play them again.
 type player struct {
-	*workers.Worker
+	*client.Worker
 	digests map[string]sim.Hash
 }
 
-func playEverywhere(ctx context.Context, pinned bool, wanted func(worker.Scenario) bool) (*check.Checker, []player) {
+func playersOf(ctx context.Context, pinned bool) []player {
 	GinkgoHelper()
-	pkg, err := workers.Open(ctx, "", "../scenarios")
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(pkg.Close)
-	options, targets := check.Options{Pinned: pinned}, target.Core()
-	if testmodule.Full() {
-		options.Targets, targets = target.All(), target.All()
+	builder, targets := fleettest.Real(GinkgoTB(), "", "../scenarios"), target.Core()
+	if builder.Pinned = pinned; testmodule.Full() {
+		targets = target.All()
+		Expect(builder.Require(targets...)).To(Succeed())
 	}
-	checker, err := check.New(ctx, pkg, options)
+	built, err := builder.Fleet(ctx, targets)
 	Expect(err).NotTo(HaveOccurred())
-	fleet, err := checker.Fleet(ctx, targets)
-	Expect(err).NotTo(HaveOccurred())
-	players, err := check.Parallel(ctx, fleet.Workers, func(ctx context.Context, w *workers.Worker) (player, error) {
+	var players []player
+	for _, w := range built.Workers {
 		p := player{w, map[string]sim.Hash{}}
 		for _, sc := range w.Scenarios {
-			if wanted(sc) {
-				trace, err := w.Trace(ctx, sc)
-				if err != nil {
-					return p, err
-				}
-				p.digests[sc.Name] = trace.Digest()
+			class := ""
+			if sc.PerFloatClass {
+				class = w.Class()
 			}
+			stored, err := golden.Store("../goldens").Load(golden.FileName(sc.Name, class))
+			if errors.Is(err, fs.ErrNotExist) && !testmodule.Full() {
+				Skip("the float class of " + w.Name + " has no golden")
+			}
+			Expect(err).NotTo(HaveOccurred())
+			p.digests[sc.Name] = stored.Digest
 		}
-		return p, nil
-	})
-	Expect(err).NotTo(HaveOccurred())
-	return checker, players
+		players = append(players, p)
+	}
+	return players
 }
 
 // profileOf returns the laxest profile that a canonical scenario is written for.
-func profileOf(sc worker.Scenario) floatprobe.Profile {
+func profileOf(sc protocol.Scenario) floatprobe.Profile {
 	switch {
 	case sc.PerFloatClass:
 		return floatprobe.Native
@@ -76,13 +78,13 @@ func eachPair(players []player, do func(a, b player)) {
 var _ = Describe("float behaviour", Ordered, ContinueOnFailure, Label("verdicts"), func() {
 	var players []player
 	BeforeAll(func(ctx SpecContext) {
-		_, players = playEverywhere(ctx, false, func(worker.Scenario) bool { return true })
+		players = playersOf(ctx, false)
 	})
 
 	DescribeTable("differs between amd64 and arm64, or the float path would test nothing", func(name string) {
 		var digests []sim.Hash
 		for _, p := range players {
-			if p.Plan.Name == "amd64" || p.Plan.Name == "arm64" {
+			if p.Name == "amd64" || p.Name == "arm64" {
 				Expect(p.digests).To(HaveKey(name))
 				digests = append(digests, p.digests[name])
 			}
@@ -94,16 +96,16 @@ var _ = Describe("float behaviour", Ordered, ContinueOnFailure, Label("verdicts"
 	}, Entry(nil, "pile-float64"), Entry(nil, "pile-float32"), Entry(nil, "orbits-float64"))
 
 	DescribeTable("is the same for every pair that a profile admits", func(profile floatprobe.Profile) {
-		names := slices.DeleteFunc(slices.Clone(players[0].Scenarios), func(sc worker.Scenario) bool { return profileOf(sc) != profile })
+		names := slices.DeleteFunc(slices.Clone(players[0].Scenarios), func(sc protocol.Scenario) bool { return profileOf(sc) != profile })
 		Expect(names).NotTo(BeEmpty())
 		eachPair(players, func(a, b player) {
 			verdict := floatprobe.Compare(a.Fingerprint, b.Fingerprint, profile)
 			if profile != floatprobe.Native {
-				Expect(verdict).To(Succeed(), "%s with %s", a.Plan.Name, b.Plan.Name)
+				Expect(verdict).To(Succeed(), "%s with %s", a.Name, b.Name)
 			}
 			for _, sc := range names {
 				if verdict == nil {
-					Expect(a.digests[sc.Name]).To(Equal(b.digests[sc.Name]), "%s on %s and %s", sc.Name, a.Plan.Name, b.Plan.Name)
+					Expect(a.digests[sc.Name]).To(Equal(b.digests[sc.Name]), "%s on %s and %s", sc.Name, a.Name, b.Name)
 				}
 			}
 		})
@@ -112,13 +114,13 @@ var _ = Describe("float behaviour", Ordered, ContinueOnFailure, Label("verdicts"
 	It("parts the targets under native, but for those that neither fuse nor have their own math", func() {
 		plain := []string{"386", "arm", "mips64le", "wasm"}
 		eachPair(players, func(a, b player) {
-			if slices.Contains(plain, a.Plan.Name) && slices.Contains(plain, b.Plan.Name) {
+			if slices.Contains(plain, a.Name) && slices.Contains(plain, b.Name) {
 				return
 			}
-			if a.Plan.Name == "amd64" && !strings.Contains(a.Fingerprint.Features, "FMA") {
+			if a.Name == "amd64" && !strings.Contains(a.Fingerprint.Features, "FMA") {
 				return
 			}
-			Expect(floatprobe.Compare(a.Fingerprint, b.Fingerprint, floatprobe.Native)).NotTo(Succeed(), "%s with %s", a.Plan.Name, b.Plan.Name)
+			Expect(floatprobe.Compare(a.Fingerprint, b.Fingerprint, floatprobe.Native)).NotTo(Succeed(), "%s with %s", a.Name, b.Name)
 		})
 	})
 })
@@ -127,14 +129,16 @@ var _ = It("holds pinned float scenarios to one golden trace on all twelve targe
 	if !testmodule.Full() {
 		Skip("slow: set SAMEBITS_FULL=1 to run it")
 	}
-	checker, players := playEverywhere(ctx, true, func(sc worker.Scenario) bool { return sc.PerFloatClass })
+	players := playersOf(ctx, true)
 	Expect(players).To(HaveLen(12))
-	Expect(players[0].digests).NotTo(BeEmpty())
-	for _, p := range players[1:] {
-		Expect(p.digests).To(Equal(players[0].digests), p.Plan.Name)
-		Expect(floatprobe.Compare(players[0].Fingerprint, p.Fingerprint, floatprobe.Native)).To(Succeed(), p.Plan.Name)
-	}
-	for _, sc := range checker.Scenarios {
-		Expect(checker.Goldens.PlayAndJudge(ctx, checker.Host, sc, true)).To(HaveField("Status", result.Pass), sc.Name)
+	floats := slices.DeleteFunc(slices.Clone(players[0].Scenarios), func(sc protocol.Scenario) bool { return !sc.PerFloatClass })
+	Expect(floats).NotTo(BeEmpty())
+	for _, p := range players {
+		Expect(floatprobe.Compare(players[0].Fingerprint, p.Fingerprint, floatprobe.Native)).To(Succeed(), p.Name)
+		for _, sc := range floats {
+			played, err := p.Trace(ctx, sc, sc.Ticks)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(played.Last().Hash).To(Equal(players[0].digests[sc.Name]), "%s on %s", sc.Name, p.Name)
+		}
 	}
 })

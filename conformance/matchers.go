@@ -12,7 +12,6 @@ import (
 
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/workers"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -25,15 +24,14 @@ func MatchGolden(options ...Option) types.GomegaMatcher {
 			return "", err
 		}
 		ctx := context.Background()
-		w, err := workers.InProcess(ctx, func() []sim.Scenario { return []sim.Scenario{sc} })
+		own, err := c.inProcess(ctx, "PKG", func() []sim.Scenario { return []sim.Scenario{sc} })
 		if err != nil {
 			return "", err
 		}
-		s := suite{config: c, pattern: "PKG", reported: map[string]bool{}}
-		o, err := s.inThisProcess(ctx, w, w.Scenarios[0])
-		if s.Pinned {
-			err = errors.New(o.skip)
+		if why := c.unlikeWorkers(own.Scenarios[0]); why != "" {
+			return "", errors.New(why)
 		}
+		o, err := c.playHere(ctx, own, own.Scenarios[0])
 		return cmp.Or(o.failure, o.skip), err
 	}}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/workers"
 )
 
 // Option changes what is checked.
@@ -24,7 +23,7 @@ func Targets(list string) Option { return func(c *config) { c.targetList = list 
 func Goldens(dir string) Option { return func(c *config) { c.Goldens = dir } }
 
 // Pinned is like --pinned. A test binary is not pinned, so nothing is played in it.
-func Pinned() Option { return func(c *config) { c.Pinned = true } }
+func Pinned() Option { return func(c *config) { c.pinned = true } }
 
 // Timeout is like --timeout: how long one tick may take in a worker.
 func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
@@ -32,13 +31,13 @@ func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } 
 type config struct {
 	check.Options
 	targetList string
+	pinned     bool
 	timeout    time.Duration
 	moduleDir  string
 	bundles    string
 }
 
 func newConfig(options []Option) (c config, err error) {
-	c.timeout = workers.DefaultTimeout
 	for _, option := range options {
 		option(&c)
 	}
@@ -51,7 +50,7 @@ func newConfig(options []Option) (c config, err error) {
 	if err != nil {
 		return c, fmt.Errorf("SAMEBITS_PINNED must be 0 or 1: %w", err)
 	}
-	c.Pinned = c.Pinned || pinned
+	c.pinned = c.pinned || pinned
 	c.moduleDir, err = moduleDir()
 	c.bundles = cmp.Or(os.Getenv("SAMEBITS_BUNDLES"), filepath.Join(c.moduleDir, "samebits-bundles"))
 	return c, err

@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
-// A suite's specs may run in any order and in any process, but one at a time in each. Each works
-// out what it needs, and keeps it for the others.
+// A suite gives each part of a check a spec. They may run in any order and in any process, but one at a time in each.
 type suite struct {
 	config
 	scenarios func() []sim.Scenario
@@ -25,11 +25,8 @@ type suite struct {
 	scratch   func() (string, error)
 	err       error // why no spec can run
 
-	checker   *check.Checker
-	buildErr  error
-	inProcess *workers.Worker
-	hostRuns  map[string]check.HostRun
-	reported  map[string]bool // the scenarios that a spec has already failed as unrepeatable or crashing
+	workers memo.Table[*check.Checker] // built by the first spec that needs it
+	blamed  map[string]bool            // the scenarios that a spec has already failed as unrepeatable or crashing
 }
 
 type spec struct {
@@ -39,7 +36,7 @@ type spec struct {
 }
 
 func newSuite(scenarios func() []sim.Scenario, options []Option, scratch func() (string, error)) *suite {
-	s := &suite{scenarios: scenarios, scratch: scratch, hostRuns: map[string]check.HostRun{}, reported: map[string]bool{}}
+	s := &suite{scenarios: scenarios, scratch: scratch, blamed: map[string]bool{}}
 	var configErr, packageErr error
 	s.config, configErr = newConfig(options)
 	s.pattern, packageErr = packageOf(scenarios)
@@ -58,15 +55,16 @@ func packageOf(scenarios func() []sim.Scenario) (string, error) {
 }
 
 func (s *suite) specs() []spec {
+	var own *check.Checker
 	if s.err == nil {
-		s.inProcess, s.err = workers.InProcess(context.Background(), s.scenarios)
+		own, s.err = s.inProcess(context.Background(), s.pattern, s.scenarios)
 	}
 	if s.err != nil {
 		return []spec{{"scenarios", "load", nil, func(context.Context) outcome { return outcome{failure: s.err.Error()} }}}
 	}
 
 	var specs []spec
-	for _, sc := range s.inProcess.Scenarios {
+	for _, sc := range own.Scenarios {
 		add := func(name string, run func(context.Context) (outcome, error), labels ...string) {
 			labels = slices.Concat([]string{sc.Name, name}, codePath(sc.Name, sc.PerFloatClass), labels)
 			specs = append(specs, spec{sc.Name, name, labels, func(ctx context.Context) outcome {
@@ -77,15 +75,48 @@ func (s *suite) specs() []spec {
 				return o
 			}})
 		}
-		add("host", func(ctx context.Context) (outcome, error) { return s.inThisProcess(ctx, s.inProcess, sc) })
+		addPart := func(name string, part check.Part, labels ...string) {
+			add(name, func(ctx context.Context) (outcome, error) { return s.checkPart(ctx, part) }, labels...)
+		}
+		add("host", func(ctx context.Context) (outcome, error) { return s.playHere(ctx, own, sc) })
 		for _, hostCheck := range result.HostChecks() {
-			add(string(hostCheck), func(ctx context.Context) (outcome, error) { return s.onHost(ctx, sc.Name, hostCheck) }, "host-check")
+			addPart(string(hostCheck), check.Part{Scenario: sc.Name, Check: hostCheck}, "host-check")
 		}
 		for _, t := range s.TargetsOrCore() {
-			add(t.Name, func(ctx context.Context) (outcome, error) { return s.onTarget(ctx, sc.Name, t) })
+			addPart(t.Name, check.Part{Scenario: sc.Name, Target: t})
 		}
 	}
 	return specs
+}
+
+// playHere judges a run in this process by its golden.
+func (c config) playHere(ctx context.Context, own *check.Checker, sc protocol.Scenario) (outcome, error) {
+	if why := c.unlikeWorkers(sc); why != "" {
+		return outcome{skip: why}, nil
+	}
+	r, err := own.CheckPart(ctx, check.Part{Scenario: sc.Name, Target: own.Host.Target})
+	if err != nil {
+		return outcome{}, err
+	}
+	return c.conclude(ctx, own, r), nil
+}
+
+func (s *suite) checkPart(ctx context.Context, part check.Part) (outcome, error) {
+	checker, err := s.workers.Get(ctx, func() (*check.Checker, error) { return s.throughWorkers(ctx) })
+	if err != nil {
+		return outcome{}, err
+	}
+	r, err := checker.CheckPart(ctx, part)
+	if err != nil {
+		return outcome{}, err
+	}
+	// One spec is enough to tell of a failure that blocks the others.
+	if own := r.Results[len(r.Results)-1]; own.Reason == result.Blocked && s.blamed[part.Scenario] {
+		return outcome{skip: own.Message}, nil
+	} else if own.Reason == result.Blocked || own.Status == result.Fail && part.Check == result.Rerun {
+		s.blamed[part.Scenario] = true
+	}
+	return s.conclude(ctx, checker, r), nil
 }
 
 func codePath(name string, perFloatClass bool) []string {

@@ -66,6 +66,7 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 	}
 	if watch != nil {
 		*watch, state.layout = w.watcher.finish(), &w.watcher.layout
+		watch.Words = w.count
 	}
 	return state, nil
 }

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
@@ -106,17 +106,16 @@ func TestAmd64AgainstArm64(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("qemu-user runs only on Linux")
 	}
-	host, bin := target.Detect(runtime.GOOS, runtime.GOARCH), t.TempDir()
-	build := func(name, pkg string) []string {
-		named, _ := target.Named(name)
-		plan, binary := host.Plan(named), filepath.Join(bin, filepath.Base(pkg)+"-"+name)
-		if plan.Runner == "" {
-			t.Fatal(plan.Missing)
-		}
-		if _, _, err := (gotool.Go{Env: plan.BuildEnv}).Run(t.Context(), "build", "-o", binary, pkg); err != nil {
+	emulators, bin := launch.Detect(runtime.GOOS, runtime.GOARCH, nil).Emulators, t.TempDir()
+	build := func(goarch, pkg string) []string {
+		command := []string{filepath.Join(bin, filepath.Base(pkg)+"-"+goarch)}
+		if _, _, err := (gotool.Go{}).With("CGO_ENABLED=0", "GOARCH="+goarch).Run(t.Context(), "build", "-o", command[0], pkg); err != nil {
 			t.Fatal(err)
 		}
-		return append(plan.Emulator, binary)
+		if goarch != runtime.GOARCH {
+			command = slices.Insert(command, 0, emulators[goarch])
+		}
+		return command
 	}
 	amd64, arm64, command := build("amd64", "../duel"), build("arm64", "../duel"), build(runtime.GOARCH, "../../cmd/samebits")
 	samebits := func(t *testing.T, code int, into any, args ...string) {

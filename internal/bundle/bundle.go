@@ -10,9 +10,10 @@ import (
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/wholefile"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -27,7 +28,7 @@ type Bundle struct {
 	Format      string                 `json:"format"`
 	Version     int                    `json:"version"`
 	Package     string                 `json:"package"`
-	Scenario    worker.Scenario        `json:"scenario"`
+	Scenario    protocol.Scenario      `json:"scenario"`
 	Pinned      bool                   `json:"pinned"`
 	Emulated    bool                   `json:"emulated"`
 	Fingerprint floatprobe.Fingerprint `json:"fingerprint"` // holds the toolchain too
@@ -49,19 +50,19 @@ func Wanted(r result.Result) bool {
 }
 
 // Save plays a wanted failure again on its worker, writes its bundle into a folder, and returns the path.
-func Save(ctx context.Context, dir string, report *result.Report, w *workers.Worker, r result.Result) (string, error) {
+func Save(ctx context.Context, dir string, report *result.Report, w *client.Worker, r result.Result) (string, error) {
 	sc, _ := w.Scenario(r.Scenario)
 	sc.Seed = r.Seed
 	b := Bundle{Format: format, Version: version, Package: report.Package, Scenario: sc, Pinned: report.Pinned,
-		Emulated: len(w.Plan.Emulator) > 0, Fingerprint: w.Fingerprint, Result: r}
-	session, err := w.Play(ctx, worker.Start{Scenario: sc}, 0)
+		Emulated: w.Emulated, Fingerprint: w.Fingerprint, Result: r}
+	session, err := w.Play(ctx, protocol.Start{Scenario: sc}, 0)
 	if err != nil {
 		return "", err
 	}
 	defer session.Close()
 	for tick := max(0, *r.Tick-1); tick <= min(*r.Tick+1, sc.Ticks); tick++ {
 		err := session.StepTo(tick)
-		if _, crashed := workers.AsCrash(err); crashed && tick > *r.Tick {
+		if _, crashed := trace.AsCrash(err); crashed && tick > *r.Tick {
 			break // a divergence may well end in a crash
 		} else if err != nil {
 			return "", err
@@ -70,7 +71,7 @@ func Save(ctx context.Context, dir string, report *result.Report, w *workers.Wor
 		if err != nil {
 			return "", err
 		}
-		b.Ticks = append(b.Ticks, Tick{tick, session.Digest(), state.Fields})
+		b.Ticks = append(b.Ticks, Tick{tick, session.Last().Hash, state.Fields})
 	}
 
 	text, err := json.Marshal(b)

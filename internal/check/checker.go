@@ -1,36 +1,43 @@
-// Package check runs scenarios on the host and on targets, and compares what they give.
+// Package check plays a subject's scenarios on the host and on targets, and compares what they give.
+// It is the one orchestrator, behind the commands and behind package conformance.
+//
+// A scenario is first played on the host, where a reference run leads and trials follow it: reruns,
+// other settings, restores. If that shows it to be repeatable, each target plays it freely, and is
+// compared with the host's run and judged by the golden. Workers come from package fleet, so nothing
+// here knows how one is built or where it runs.
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"runtime"
-	"strconv"
-	"strings"
-	"sync"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/samebits/samebits/internal/progress"
+	"github.com/samebits/samebits/internal/advice"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/golden"
+	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // Options says what to check. The zero Options checks every scenario on the core targets that can run.
 type Options struct {
-	Targets   []target.Target // if given, each must be able to run and have a golden
-	Run       *regexp.Regexp
-	Goldens   string // the folder; by default, goldens at the module's root
-	Pinned    bool
-	Toolchain string  // another Go release to compare with, as in go1.27.3
-	Seed      *uint64 // in place of each scenario's own
-	Seeds     int     // how many further seeds to sweep
+	Targets   []target.Target  // if given, each must be able to run and have a golden
+	Run       []*regexp.Regexp // if given, only the scenarios that match one of them; each must match some
+	Goldens   string           // the folder; by default, goldens at the module's root
+	Toolchain string           // another Go release to compare with, as in go1.27.3
+	Seed      *uint64          // in place of each scenario's own
+	Seeds     int              // how many further seeds to sweep
 	Shard     Shard
 	Growth    bool // also measure how each divergence between targets grows
-	Progress  *progress.Meter
 }
 
 // TargetsOrCore returns the targets that were given, or else the core ones.
@@ -44,134 +51,76 @@ func (o Options) TargetsOrCore() []target.Target {
 // Shard is one of Count equal parts of the work, from 1. The zero Shard is all of it.
 type Shard struct{ Index, Count int }
 
-// Checker checks one package.
+// Checker checks one subject.
 type Checker struct {
 	Options
-	Package   *workers.Package
-	Host      *workers.Worker
-	Scenarios []worker.Scenario // those that Run selects
-	Goldens   Goldens
+	*fleet.Builder
+	About     subject.About
+	Host      *client.Worker
+	Scenarios []protocol.Scenario // those that Run selects
+	Goldens   golden.Set
 
-	slots     chan struct{} // bounds how many simulations play at once
-	announced sync.Map      // the builds that Progress has been told of
+	commands advice.Commands
+	slots    chan struct{} // bounds how many scenarios play at once
+	hostRuns memo.Table[hostRun]
 }
 
 // New builds the host's worker and selects the scenarios.
-func New(ctx context.Context, pkg *workers.Package, options Options) (*Checker, error) {
-	c := &Checker{Options: options, Package: pkg, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	c.Goldens = NewGoldens(pkg.ModuleDir, options.Goldens, pkg.Pattern, options.Pinned)
-	for _, t := range options.Targets {
-		if plan := pkg.Host.Plan(t); plan.Runner == "" {
-			return nil, fmt.Errorf("can't run %s here: %s", t.Name, plan.Missing)
+func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Checker, err error) {
+	c = &Checker{Options: options, Builder: builder, About: builder.Subject.About(), slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	if err := c.Require(options.Targets...); err != nil {
+		return nil, err
+	}
+	if c.Host, err = c.Worker(ctx, c.Machine.Host()); err != nil {
+		return nil, err
+	}
+	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name}
+	c.Goldens = golden.Set{
+		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
+		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Update: c.commands.Update(),
+	}
+	for _, pattern := range options.Run {
+		if !slices.ContainsFunc(c.Host.Scenarios, func(sc protocol.Scenario) bool { return pattern.MatchString(sc.Name) }) {
+			return nil, fmt.Errorf("--run %q matches no scenario: %s has %s", pattern, c.About.Name, c.Host.ScenarioNames())
 		}
-	}
-	own, err := pkg.Host.Own()
-	if err != nil {
-		return nil, err
-	}
-	if c.Host, err = c.Worker(ctx, own.Target); err != nil {
-		return nil, err
 	}
 	for _, sc := range c.Host.Scenarios {
-		if options.Run == nil || options.Run.MatchString(sc.Name) {
+		if options.Run == nil || slices.ContainsFunc(options.Run, func(pattern *regexp.Regexp) bool { return pattern.MatchString(sc.Name) }) {
 			c.Scenarios = append(c.Scenarios, sc)
 		}
-	}
-	if len(c.Scenarios) == 0 {
-		return nil, fmt.Errorf("--run %q matches no scenario: %s has %s", options.Run, pkg.Pattern, c.Host.ScenarioNames())
 	}
 	return c, nil
 }
 
-// Worker returns a target's worker, in the mode that is being checked.
-func (c *Checker) Worker(ctx context.Context, t target.Target) (*workers.Worker, error) {
-	return c.build(ctx, t, "")
+// NewReport returns a report with no results yet.
+func (c *Checker) NewReport(f fleet.Fleet) *result.Report {
+	if !slices.Contains(f.Workers, c.Host) {
+		f.Workers = slices.Insert(slices.Clone(f.Workers), 0, c.Host)
+	}
+	return &result.Report{Version: result.Version, Package: c.About.Name, Pinned: c.Pinned, Profile: c.About.Profile,
+		Targets: f.Summary(), Results: []result.Result{}}
 }
 
-// WorkerOf returns the worker that gave a result.
-func (c *Checker) WorkerOf(ctx context.Context, r result.Result) (*workers.Worker, error) {
-	t, err := target.Named(r.Target)
-	if err != nil {
-		return nil, err
+// subjectWarnings are about no one run.
+func (c *Checker) subjectWarnings() []result.Warning {
+	var warnings []result.Warning
+	for _, message := range c.About.Warnings {
+		warnings = append(warnings, result.Warning{Message: message})
 	}
-	if r.Check == result.Toolchain {
-		return c.build(ctx, t, c.Toolchain)
-	}
-	return c.Worker(ctx, t)
+	return warnings
 }
 
-func (c *Checker) build(ctx context.Context, t target.Target, toolchain string) (*workers.Worker, error) {
-	name := strings.TrimSpace(t.Name + " " + toolchain)
-	done := func() {}
-	if _, again := c.announced.LoadOrStore(name, true); !again {
-		c.Progress.Expect(1)
-		done = c.Progress.Begin("build " + name)
-	}
-	variant := workers.Pinned(c.Pinned)
-	variant.Toolchain = toolchain
-	w, err := c.Package.Build(ctx, c.Package.Host.Plan(t), variant)
-	if err == nil {
-		done()
-	}
-	return w, err
-}
-
-// Fleet is the workers for a list of targets.
-type Fleet struct {
-	Workers []*workers.Worker
-	Absent  []target.Plan // of the targets that can't run here
-}
-
-// Fleet builds the workers for targets, several at once.
-func (c *Checker) Fleet(ctx context.Context, targets []target.Target) (Fleet, error) {
-	var (
-		fleet    Fleet
-		runnable []target.Target
-	)
-	for _, t := range targets {
-		if plan := c.Package.Host.Plan(t); plan.Runner == "" {
-			fleet.Absent = append(fleet.Absent, plan)
-		} else {
-			runnable = append(runnable, t)
+// finish marks the results that are of another seed, and gives each failure the command that repeats it.
+func (c *Checker) finish(results []result.Result) []result.Result {
+	results = slices.Clone(results)
+	for i := range results {
+		r := &results[i]
+		own, _ := c.Host.Scenario(r.Scenario)
+		if r.OtherSeed = r.Seed != own.Seed; r.Status == result.Fail {
+			r.Command = c.commands.Repeat(*r)
 		}
 	}
-	var err error
-	fleet.Workers, err = Parallel(ctx, runnable, c.Worker)
-	return fleet, err
-}
-
-// Describe returns the fleet's part of a report.
-func (f Fleet) Describe() []result.Target {
-	var described []result.Target
-	for _, w := range f.Workers {
-		described = append(described, Describe(w))
-	}
-	for _, plan := range f.Absent {
-		described = append(described, result.Target{Name: plan.Name, Missing: plan.Missing})
-	}
-	return described
-}
-
-// Describe returns a worker's part of a report.
-func Describe(w *workers.Worker) result.Target {
-	runner := w.Plan.Runner
-	return result.Target{Name: w.Plan.Name, Runner: string(runner), Emulated: runner == target.Qemu, Class: w.Class(), Go: w.Go}
-}
-
-// Parallel maps items in order, as many at once as there are processors, and stops at an error.
-func Parallel[In, Out any](ctx context.Context, items []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
-	out := make([]Out, len(items))
-	for i, item := range items {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				out[i], err = do(ctx, item)
-			}
-			return err
-		})
-	}
-	return out, group.Wait()
+	return results
 }
 
 func (c *Checker) takeSlot() (release func()) {
@@ -179,63 +128,27 @@ func (c *Checker) takeSlot() (release func()) {
 	return func() { <-c.slots }
 }
 
-// reproduce returns the command that repeats one result.
-func (c *Checker) reproduce(r result.Result) string {
-	more := []string{"--run", "^" + regexp.QuoteMeta(r.Scenario) + "$", "--targets", r.Target}
-	if r.Against != "" && r.Against != c.Host.Plan.Name && r.Against != r.Target {
-		more[3] = r.Against + "," + r.Target
-	}
-	if own, _ := c.Host.Scenario(r.Scenario); r.Seed != own.Seed {
-		more = append(more, "--seed", strconv.FormatUint(r.Seed, 10))
-	}
-	if r.Check == result.Toolchain {
-		more = append(more, "--go", c.Toolchain)
-	}
-	if c.Package.Timeout != workers.DefaultTimeout {
-		more = append(more, "--timeout", c.Package.Timeout.String())
-	}
-	return c.Goldens.command("check", more...)
-}
-
 // newResult returns a pass.
-func newResult(sc worker.Scenario, w *workers.Worker, check result.Check) result.Result {
-	return result.Result{Scenario: sc.Name, Seed: sc.Seed, Target: w.Plan.Name, Check: check, Status: result.Pass}
+func newResult(sc protocol.Scenario, target string, check result.Check) result.Result {
+	return result.Result{Scenario: sc.Name, Seed: sc.Seed, Target: target, Check: check, Status: result.Pass}
 }
 
-func failed(r result.Result, reason result.Reason, message string) result.Result {
-	r.Status, r.Reason, r.Message = result.Fail, reason, message
-	return r
-}
-
-func skipped(r result.Result, reason result.Reason, message string) result.Result {
-	r.Status, r.Reason, r.Message = result.Skip, reason, message
-	return r
-}
-
-func diverged(r result.Result, d result.Divergence) result.Result {
-	r.Divergence = d
-	if d.Differing == 0 {
-		return failed(r, result.Diverged, "each path has the same value, but State wrote them in another order or other scopes")
+// diverged fails a result with what differs between two states of one tick.
+func diverged(r result.Result, tick int, want, got trace.State) result.Result {
+	switch r.Divergence = result.CompareStates(tick, want, got); {
+	case r.Differing == 0:
+		return r.Failed(result.Diverged, "each path has the same value, but State wrote them in another order or other scopes")
+	case want.Hash == got.Hash:
+		return r.Failed(result.Diverged, "the state hash is the same, so a golden and a live match can't see this")
 	}
-	return failed(r, result.Diverged, "")
+	return r.Failed(result.Diverged, "")
 }
 
 // crashed turns a simulation's crash into a failure. Any other error means that the check could not run.
 func crashed(r result.Result, err error) (result.Result, error) {
-	crash, ok := workers.AsCrash(err)
+	crash, ok := trace.AsCrash(err)
 	if !ok {
 		return r, err
 	}
-	r.Divergence = result.At(crash.Tick)
-	return failed(r, result.Crashed, crash.What), nil
-}
-
-// compareNow compares the states of two sessions that stand at one tick.
-func compareNow(want, got *workers.Session) (result.Divergence, error) {
-	wanted, err := want.State()
-	if err != nil {
-		return result.Divergence{}, err
-	}
-	found, err := got.State()
-	return result.Compare(got.Tick(), wanted.Fields, found.Fields), err
+	return r.Crashed(crash), nil
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samebits/samebits/internal/fleet/fleettest"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
-	"github.com/samebits/samebits/internal/workers"
 )
 
 // A symptom is a failure that a fault must give, at a tick in a range.
@@ -49,6 +49,9 @@ var symptoms = map[string][]symptom{
 	"wallclock":    {onHost(result.Rerun, 250, 500, "Plan")},
 	"selectready":  {onHost(result.Rerun, 127, 600, "HP")},
 	"unsavedcache": {onHost(result.Rejoin, 75, 225, "Pos")},
+	"modetype":     {onHost(result.Rerun, 1, 20, "mode.(type)")},
+	"whichunit":    {onHost(result.Rerun, 1, 50, "Target")},
+	"setmember":    {at(7, "Seen[448]", "386 arm")},
 	"shallowsnap":  {onHost(result.Rollback, 128, 161, "HP[")},
 }
 
@@ -58,20 +61,16 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 	}
 	t.Setenv("TZ", "UTC")
 	t.Setenv("GOMAXPROCS", "2")
-	pkg, err := workers.Open(t.Context(), testmodule.Faults(), "./all")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer pkg.Close()
-	if pkg.Host.AMD64Level < 3 {
+	builder := fleettest.Real(t, testmodule.Faults(), "./all")
+	if builder.Machine.AMD64Level < 3 {
 		t.Skip("the ticks are those of a processor with FMA")
 	}
 	// The other faults need a float mode or a sort that no check changes.
-	options := Options{Run: regexp.MustCompile(`^(ok|` + strings.Join(slices.Collect(maps.Keys(symptoms)), "|") + ")")}
+	options := Options{Run: []*regexp.Regexp{regexp.MustCompile(`^(ok|` + strings.Join(slices.Collect(maps.Keys(symptoms)), "|") + ")")}}
 	if testmodule.Full() {
 		options.Targets, _ = target.Parse("core,arm,s390x")
 	}
-	checker, err := New(t.Context(), pkg, options)
+	checker, err := New(t.Context(), builder, options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,88 +5,87 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
-// HostRun is a scenario's run on the host, with the checks that need no second platform.
-type HostRun struct {
-	Scenario worker.Scenario
-	Trace    workers.Trace
-	Results  []result.Result
-	Warnings []result.Warning
-	// Unfit says why nothing can be compared with this run, if that is so.
-	Unfit string
+// A hostRun is a scenario's run on the host, with the checks that need no second platform.
+type hostRun struct {
+	scenario protocol.Scenario
+	trace    trace.Trace
+	results  []result.Result
+	warnings []result.Warning
+	// unfit says why nothing can be compared with this run, if that is so. The first result is then to blame.
+	unfit string
 }
 
-const (
-	reruns = 3
-	// Before another check takes the blame, more reruns make sure that the fault is not a rare one of chance.
-	confirmingReruns = 8
-)
+// Before another check takes the blame, more reruns make sure that the fault is not a rare one of chance.
+const confirmingReruns = 8
 
-// trials lists the ways of playing a scenario that must change nothing.
-func trials() []trial {
-	const hour = 3600
-	environment := func(setting string, utcOffset int) trial {
-		return trial{check: result.Environment, setting: setting, utcOffset: utcOffset}
+// inapplicable says why the subject can't be put to a check, or returns "". The empty check is that of other inputs.
+func (c *Checker) inapplicable(check result.Check) string {
+	why := c.About.Lacks[subject.Relaunch]
+	if why == "" && check != result.Rerun && check != result.Environment {
+		why = c.About.Lacks[subject.Drive]
 	}
-	return append(slices.Repeat([]trial{{check: result.Rerun}}, reruns),
-		trial{check: result.SecondMatch},
-		// What one match leaves in a cache is right for the next, unless that is another.
-		trial{check: result.SecondMatch, afterOtherSeed: true},
-		environment("GOMAXPROCS=1", 0),
-		environment("GOMAXPROCS=7", 0),
-		// The offsets do the work where there is no zone database, and on Windows, which ignores TZ.
-		environment("TZ=Asia/Tokyo", 9*hour),
-		environment("TZ=Pacific/Marquesas", -9*hour-hour/2),
-		environment("GOGC=1", 0),
-		trial{check: result.Rollback, mode: worker.Rollback},
-		trial{check: result.Rejoin, mode: worker.Rejoin},
-	)
+	return why
 }
 
-// OnHost plays a scenario on the host with some of [result.HostChecks].
-func (c *Checker) OnHost(ctx context.Context, sc worker.Scenario, checks ...result.Check) (HostRun, error) {
+// onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
+func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (hostRun, error) {
 	defer c.takeSlot()()
-	run := HostRun{Scenario: sc}
-	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !slices.Contains(checks, t.check) })
-	outcome, err := race(ctx, c.Host, sc, append(chosen, otherInputs))
-	if err == nil && slices.Contains(checks, result.Observer) && !outcome.unrepeatable() {
-		var observer result.Result
-		observer, err = observe(ctx, c.Host, sc, outcome.finalState)
-		outcome.results = append(outcome.results, observer)
-	}
-	if err == nil && result.AnyFailed(outcome.results) && !outcome.unrepeatable() {
-		var again raceOutcome
-		again, err = race(ctx, c.Host, sc, slices.Repeat([]trial{{check: result.Rerun}}, confirmingReruns))
-		if again.unrepeatable() {
-			outcome = again
-		} else if tick, differs := again.trace.FirstDifference(outcome.trace); differs {
-			outcome = raceOutcome{results: []result.Result{differsOverTime(newResult(sc, c.Host, result.Rerun), tick, outcome.results)}}
-		}
-	}
+	run := hostRun{scenario: sc}
+	l, err := c.leadChecks(ctx, sc, slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool { return c.inapplicable(check) != "" }))
 	if err != nil {
-		crash, err := crashed(newResult(sc, c.Host, result.Run), err)
-		run.Results, run.Unfit = c.finish(crash), "the simulation crashes on the host"
+		crash, err := crashed(newResult(sc, c.Host.Name, result.Run), err)
+		run.results, run.unfit = []result.Result{crash}, "the simulation crashes on the host"
 		return run, err
 	}
 
-	run.Trace = outcome.trace
-	if outcome.unrepeatable() {
-		run.Unfit = "a rerun already differs"
+	if run.trace = l.trace; l.unrepeatable() {
+		run.unfit = "a rerun already differs"
 	}
 	for _, check := range checks {
-		r := outcome.verdict(check)
-		if run.Unfit != "" && check != result.Rerun {
-			r = skipped(newResult(sc, c.Host, check), result.Blocked, run.Unfit)
+		r := newResult(sc, c.Host.Name, check)
+		switch why := c.inapplicable(check); {
+		case why != "":
+			r = r.Skipped(result.NotApplicable, why)
+		case run.unfit != "" && check != result.Rerun:
+			r = r.Skipped(result.Blocked, run.unfit)
+		default:
+			r = l.verdict(check)
 		}
-		run.Results = append(run.Results, c.finish(r)...)
+		run.results = append(run.results, r)
 	}
-	for _, message := range outcome.warnings {
-		run.Warnings = append(run.Warnings, result.Warning{Scenario: sc.Name, Message: message})
+	for _, message := range l.warnings {
+		run.warnings = append(run.warnings, result.Warning{Scenario: sc.Name, Message: message})
 	}
 	return run, nil
+}
+
+func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
+	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !slices.Contains(checks, t.check) })
+	if c.inapplicable("") == "" {
+		chosen = append(chosen, inputTrials()...)
+	}
+	l, err := leadTrials(ctx, c.Host, sc, chosen)
+	if err == nil && slices.Contains(checks, result.Observer) && !l.unrepeatable() {
+		var observer result.Result
+		observer, err = observe(ctx, c.Host, sc, l.finalState)
+		l.results = append(l.results, observer)
+	}
+	if err != nil || !result.AnyFailed(l.results) || l.unrepeatable() {
+		return l, err
+	}
+	again, err := leadTrials(ctx, c.Host, sc, rerunTrials(confirmingReruns))
+	if again.unrepeatable() {
+		return again, err
+	}
+	if tick, differs := again.trace.FirstDifference(l.trace); differs {
+		return lead{results: []result.Result{differsOverTime(newResult(sc, c.Host.Name, result.Rerun), tick, l.results)}}, err
+	}
+	return l, err
 }
 
 // differsOverTime fails a rerun whose runs agree side by side, but not one after the other. It takes
@@ -98,5 +97,5 @@ func differsOverTime(r result.Result, tick int, seen []result.Result) result.Res
 			r.Divergence = other.Divergence
 		}
 	}
-	return failed(r, result.Diverged, "runs agree side by side, but not one after the other: does it read the clock?")
+	return r.Failed(result.Diverged, "runs agree side by side, but not one after the other: does it read the clock?")
 }

@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
 // observe checks that a run whose State is called only at the end ends in the given state.
-func observe(ctx context.Context, w *workers.Worker, sc worker.Scenario, final sim.Hash) (result.Result, error) {
-	r := newResult(sc, w, result.Observer)
-	unobserved, err := w.Play(ctx, worker.Start{Scenario: sc, Mode: worker.Unobserved}, sc.Ticks)
+func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final sim.Hash) (result.Result, error) {
+	r := newResult(sc, w.Name, result.Observer)
+	unobserved, err := w.Play(ctx, protocol.Start{Scenario: sc, Mode: protocol.Unobserved}, sc.Ticks)
 	if err != nil {
 		return crashed(r, err)
 	}
@@ -24,22 +24,23 @@ func observe(ctx context.Context, w *workers.Worker, sc worker.Scenario, final s
 	}
 
 	// Looking ends an unobserved run, so the first bad tick takes a search.
-	found := result.At(sc.Ticks)
+	r.Divergence = result.At(sc.Ticks)
+	r = r.Failed(result.Diverged, "")
 	for agrees, differs := 0, sc.Ticks+1; agrees+1 < differs; {
 		tick := (agrees + differs) / 2
-		want, err := w.StateAt(ctx, worker.Start{Scenario: sc, Mode: worker.Reviewed}, tick)
+		want, err := w.StateAt(ctx, protocol.Start{Scenario: sc, Mode: protocol.Reviewed}, tick)
 		if err != nil {
 			return crashed(r, err)
 		}
-		got, err := w.StateAt(ctx, worker.Start{Scenario: sc, Mode: worker.Unobserved}, tick)
+		got, err := w.StateAt(ctx, protocol.Start{Scenario: sc, Mode: protocol.Unobserved}, tick)
 		if err != nil {
 			return crashed(r, err)
 		}
 		if want.Hash == got.Hash {
 			agrees = tick
 		} else {
-			differs, found = tick, result.Compare(tick, want.Fields, got.Fields)
+			differs, r = tick, diverged(r, tick, want, got)
 		}
 	}
-	return diverged(r, found), nil
+	return r, nil
 }

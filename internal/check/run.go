@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // A job is one scenario with one seed.
 type job struct {
-	worker.Scenario
+	protocol.Scenario
 	swept bool // a further seed, which is only compared across targets
 }
 
@@ -22,7 +25,7 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 		return nil, err
 	}
 	c.Progress.Expect(len(jobs))
-	fleet, err := c.Fleet(ctx, c.TargetsOrCore())
+	f, err := c.Fleet(ctx, c.TargetsOrCore())
 	if err != nil {
 		return nil, err
 	}
@@ -30,28 +33,20 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, err := Parallel(ctx, jobs, func(ctx context.Context, j job) (result.Report, error) {
-		return c.checkJob(ctx, j, fleet, toolchains)
+	parts, err := parallel.Map(ctx, jobs, func(ctx context.Context, j job) (result.Report, error) {
+		return c.checkJob(ctx, j, f, toolchains)
 	})
 	if err != nil {
 		return nil, err
 	}
 
-	report := c.NewReport(fleet)
+	report := c.NewReport(f)
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.Goldens.Orphans(c.Host.Scenarios))
 	for _, part := range parts {
-		report.Results = append(report.Results, part.Results...)
+		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
 	return report, nil
-}
-
-// NewReport returns a report with no results yet.
-func (c *Checker) NewReport(fleet Fleet) *result.Report {
-	if !slices.Contains(fleet.Workers, c.Host) {
-		fleet.Workers = slices.Insert(slices.Clone(fleet.Workers), 0, c.Host)
-	}
-	return &result.Report{Version: result.Version, Package: c.Package.Pattern, Pinned: c.Pinned,
-		Targets: fleet.Describe(), Results: []result.Result{}}
 }
 
 func (c *Checker) jobs() ([]job, error) {
@@ -75,46 +70,79 @@ func (c *Checker) jobs() ([]job, error) {
 	return jobs, nil
 }
 
-func (c *Checker) checkJob(ctx context.Context, j job, fleet Fleet, toolchains []toolchainPair) (part result.Report, err error) {
-	step := "check " + j.Name
+func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains []toolchainPair) (part result.Report, err error) {
+	step, checks := "check "+j.Name, result.HostChecks()
 	if j.swept {
-		step += fmt.Sprintf(", seed %d", j.Seed)
+		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), []result.Check{result.Rerun}
 	}
 	done := c.Progress.Begin(step)
-
-	checks := result.HostChecks()
-	if j.swept {
-		checks = []result.Check{result.Rerun}
-	}
-	host, err := c.OnHost(ctx, j.Scenario, checks...)
+	host, err := c.onHost(ctx, j.Scenario, checks...)
 	if err != nil {
 		return part, err
 	}
 	if !j.swept {
-		part.Warnings = host.Warnings
+		part.Warnings = host.warnings
 	}
-	onTargets, err := c.OnTargets(ctx, host, fleet)
+	onTargets, err := c.onTargets(ctx, host, f)
 	if err != nil {
 		return part, err
 	}
-	part.Results = slices.Concat(host.Results, onTargets)
+	part.Results = slices.Concat(host.results, onTargets)
 	for _, pair := range toolchains {
 		r, err := c.onToolchain(ctx, host, pair)
 		if err != nil {
 			return part, err
 		}
-		part.Results = append(part.Results, c.finish(r)...)
+		part.Results = append(part.Results, r)
 	}
 	done()
 	return part, nil
 }
 
-// finish gives each failure the command that reproduces it.
-func (c *Checker) finish(results ...result.Result) []result.Result {
-	for i, r := range results {
-		if r.Status == result.Fail {
-			results[i].Command = c.reproduce(r)
-		}
+// Part is the share of [Checker.Check] that one test stands for: a scenario, with a check on the host or else a target.
+type Part struct {
+	Scenario string
+	Check    result.Check
+	Target   target.Target
+}
+
+// CheckPart runs one part. Parts may come in any order, and those of a scenario share its run on the host.
+//
+// The report's last result is the part's own. Where the host's run leaves nothing to compare with, the
+// failure to blame comes before it, since the other parts may never be run. Each warning is in one part's report.
+func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, error) {
+	sc, ok := c.Host.Scenario(part.Scenario)
+	if !ok {
+		return nil, fmt.Errorf("as built for its worker, %s has no scenario %s", c.About.Name, part.Scenario)
 	}
-	return results
+	host, err := c.hostRuns.Get(ctx, func() (hostRun, error) { return c.onHost(ctx, sc, result.HostChecks()...) }, sc.Name)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		f       fleet.Fleet
+		results []result.Result
+	)
+	if part.Check != "" {
+		// A crash leaves one result for all the checks.
+		at := max(0, slices.IndexFunc(host.results, func(r result.Result) bool { return r.Check == part.Check }))
+		results = host.results[at : at+1]
+	} else if f, err = c.Fleet(ctx, []target.Target{part.Target}); err != nil {
+		return nil, err
+	} else if results, err = c.onTargets(ctx, host, f); err != nil {
+		return nil, err
+	}
+	if results[len(results)-1].Reason == result.Blocked {
+		results = slices.Concat(host.results[:1], results)
+	}
+
+	report := c.NewReport(f)
+	report.Results = c.finish(results)
+	if part.Check == result.Rerun {
+		report.Warnings = host.warnings
+	}
+	if part.Check == result.Rerun && sc.Name == c.Host.Scenarios[0].Name {
+		report.Warnings = slices.Concat(c.subjectWarnings(), c.Goldens.Orphans(c.Host.Scenarios), report.Warnings)
+	}
+	return report, nil
 }

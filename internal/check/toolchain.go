@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
 )
 
 // A toolchainPair is one target, built by the usual Go release and by the other.
-type toolchainPair struct{ usual, other *workers.Worker }
+type toolchainPair struct{ usual, other *client.Worker }
 
 // toolchainPairs covers the host and the targets that were named: each costs a cold build.
 func (c *Checker) toolchainPairs(ctx context.Context) ([]toolchainPair, error) {
@@ -20,14 +21,14 @@ func (c *Checker) toolchainPairs(ctx context.Context) ([]toolchainPair, error) {
 		return nil, nil
 	}
 	targets := c.Targets
-	if !slices.Contains(targets, c.Host.Plan.Target) {
-		targets = append([]target.Target{c.Host.Plan.Target}, targets...)
+	if !slices.Contains(targets, c.Host.Target) {
+		targets = append([]target.Target{c.Host.Target}, targets...)
 	}
-	return Parallel(ctx, targets, func(ctx context.Context, t target.Target) (pair toolchainPair, err error) {
+	return parallel.Map(ctx, targets, func(ctx context.Context, t target.Target) (pair toolchainPair, err error) {
 		if pair.usual, err = c.Worker(ctx, t); err != nil {
 			return pair, err
 		}
-		if pair.other, err = c.build(ctx, t, c.Toolchain); err != nil {
+		if pair.other, err = c.WorkerBy(ctx, t, c.Toolchain); err != nil {
 			return pair, fmt.Errorf("with %s: %w", c.Toolchain, err)
 		}
 		if !strings.HasPrefix(pair.other.Go, c.Toolchain) {
@@ -37,25 +38,25 @@ func (c *Checker) toolchainPairs(ctx context.Context) ([]toolchainPair, error) {
 	})
 }
 
-func (c *Checker) onToolchain(ctx context.Context, host HostRun, pair toolchainPair) (result.Result, error) {
-	sc := host.Scenario
-	r := newResult(sc, pair.other, result.Toolchain)
-	r.Setting = "GOTOOLCHAIN=" + c.Toolchain
+func (c *Checker) onToolchain(ctx context.Context, host hostRun, pair toolchainPair) (result.Result, error) {
+	sc := host.scenario
+	r := newResult(sc, pair.other.Name, result.Toolchain)
+	r.Setting = result.Setting{Variable: result.GoRelease, Value: c.Toolchain}
 	switch {
-	case host.Unfit != "":
-		return skipped(r, result.Blocked, host.Unfit), nil
+	case host.unfit != "":
+		return r.Skipped(result.Blocked, host.unfit), nil
 	case !mustAgree(sc, pair.usual, pair.other):
-		return skipped(r, result.NotApplicable, c.Toolchain+" gives another float class"), nil
+		return r.Skipped(result.NotApplicable, c.Toolchain+" gives another float class"), nil
 	}
-	var runs [2]TargetRun
-	for i, w := range []*workers.Worker{pair.usual, pair.other} {
+	var runs [2]targetRun
+	for i, w := range []*client.Worker{pair.usual, pair.other} {
 		var err error
 		if runs[i], err = c.trace(ctx, w, sc); err != nil {
 			return r, err
 		} else if crash := runs[i].Comparison; !runs[i].usable() {
-			r.Divergence = crash.Divergence
-			return failed(r, crash.Reason, crash.Message), nil
+			r.Divergence, r.Crash = crash.Divergence, crash.Crash
+			return r.Failed(crash.Reason, crash.Message), nil
 		}
 	}
-	return c.compare(ctx, r, sc, runs[0], runs[1])
+	return c.compare(ctx, r, runs[0], runs[1])
 }

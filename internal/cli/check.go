@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/report"
@@ -69,19 +68,11 @@ func (f checkFlags) writeFiles(streams command.Streams, r *result.Report) error 
 }
 
 func (f checkFlags) writeBundles(ctx context.Context, checker *check.Checker, r *result.Report) error {
-	for _, failure := range r.Results {
-		if f.Bundles == "" || !bundle.Wanted(failure) {
-			continue
-		}
-		w, err := checker.WorkerOf(ctx, failure)
-		if err != nil {
-			return err
-		}
-		if _, err := bundle.Save(ctx, f.Bundles, r, w, failure); err != nil {
-			return err
-		}
+	if f.Bundles == "" {
+		return nil
 	}
-	return nil
+	_, err := checker.SaveBundles(ctx, f.Bundles, r)
+	return err
 }
 
 type toolchain string

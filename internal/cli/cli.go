@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/launch/wasmhost"
 )
 
 const description = `Prove that a simulation gives the same bits on every platform, and find out why when it doesn't.
@@ -36,6 +37,8 @@ type grammar struct {
 func Main(args []string, stdout, stderr io.Writer) int {
 	if isVetToolCall(args) {
 		return runVetTool()
+	} else if len(args) > 0 && args[0] == wasmHostFlag {
+		return wasmhost.Main(args[1:])
 	}
 	return command.Program[grammar]{
 		Name:        "samebits",

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/replaydiff"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
@@ -42,8 +42,8 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err := errors.Join(errA, errB); err != nil {
 		return err
 	}
-	compare := func(fleet check.Fleet) error {
-		d, err := replaydiff.Compare(ctx, a, b, fleet.Workers)
+	compare := func(f fleet.Fleet) error {
+		d, err := replaydiff.Compare(ctx, a, b, f.Workers)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
 		return errors.New("the files could not be compared")
 	}
 	if c.Package == "" {
-		return compare(check.Fleet{})
+		return compare(fleet.Fleet{})
 	}
 	return c.withFleet(ctx, streams, c.Package, c.Targets, compare)
 }

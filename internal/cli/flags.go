@@ -7,13 +7,15 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/progress"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject/scenario"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/workers"
 )
 
 // targetList is the value of --targets: nil if the flag is not given.
@@ -35,34 +37,50 @@ type playFlags struct {
 	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
 }
 
+// patterns is the value of --run, which may be repeated.
+type patterns []*regexp.Regexp
+
+func (p *patterns) UnmarshalText(text []byte) error {
+	pattern, err := regexp.Compile(string(text))
+	*p = append(*p, pattern)
+	return err
+}
+
 // selection is the flags that check, update and explain share.
 type selection struct {
-	Package string         `arg:"" optional:"" name:"pkg" default:"./scenarios" help:"The package that exports Scenarios (default ./scenarios)."`
-	Targets targetList     `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the core ones that can."`
-	Only    *regexp.Regexp `name:"run" placeholder:"REGEXP" help:"Only the scenarios whose names match."`
-	Goldens string         `placeholder:"DIR" help:"The folder of goldens (default: goldens at the module's root)."`
+	Package string     `arg:"" optional:"" name:"pkg" default:"./scenarios" help:"The package that exports Scenarios (default ./scenarios)."`
+	Targets targetList `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the core ones that can."`
+	Only    patterns   `name:"run" placeholder:"REGEXP" help:"Only the scenarios whose names match. Repeat it for more."`
+	Goldens string     `placeholder:"DIR" help:"The folder of goldens (default: goldens at the module's root)."`
 	playFlags
 	JSON bool `name:"json" help:"Print the results as JSON."`
 }
 
 // withChecker builds the host's worker, calls do, and cleans up. The options add to the flags.
 func (s selection) withChecker(ctx context.Context, streams command.Streams, options check.Options, do func(*check.Checker) error) error {
-	if s.Timeout <= 0 {
-		return fmt.Errorf("--timeout must be above 0, not %v", s.Timeout)
+	options.Targets, options.Run, options.Goldens = s.Targets, s.Only, s.Goldens
+	return s.withBuilder(ctx, streams, s.Package, func(builder *fleet.Builder) error {
+		checker, err := check.New(ctx, builder, options)
+		if err != nil {
+			return err
+		}
+		return do(checker)
+	})
+}
+
+// withBuilder finds a package, calls do, and removes what that built.
+func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, pattern string, do func(*fleet.Builder) error) error {
+	if f.Timeout <= 0 {
+		return fmt.Errorf("--timeout must be above 0, not %v", f.Timeout)
 	}
-	pkg, err := workers.Open(ctx, "", s.Package)
+	source, err := scenario.Open(ctx, build.Place{}, pattern)
 	if err != nil {
 		return err
 	}
-	pkg.Timeout = s.Timeout
-	options.Targets, options.Run, options.Goldens, options.Pinned = s.Targets, s.Only, s.Goldens, s.Pinned
-	options.Progress = progress.New(streams.Err)
-	defer options.Progress.Clear()
-	checker, err := check.New(ctx, pkg, options)
-	if err == nil {
-		err = do(checker)
-	}
-	return errors.Join(err, pkg.Close())
+	builder := &fleet.Builder{Subject: source, Machine: thisMachine(source.Package().Settings),
+		Pinned: f.Pinned, Timeout: f.Timeout, Progress: progress.New(streams.Err)}
+	defer builder.Progress.Clear()
+	return errors.Join(do(builder), source.Close())
 }
 
 // print shows a report and turns it into the exit code.

@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
-	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/internal/replaydiff"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/wholefile"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim/replay"
 )
 
@@ -28,18 +30,20 @@ func (replayCmd) Help() string {
 }
 
 // withFleet builds a package for the targets, or for the host if there are none, and calls do.
-func (f playFlags) withFleet(ctx context.Context, streams command.Streams, pkg string, targets targetList, do func(check.Fleet) error) error {
-	s := selection{Package: pkg, Targets: targets, playFlags: f}
-	return s.withChecker(ctx, streams, check.Options{}, func(checker *check.Checker) error {
+func (f playFlags) withFleet(ctx context.Context, streams command.Streams, pkg string, targets targetList, do func(fleet.Fleet) error) error {
+	return f.withBuilder(ctx, streams, pkg, func(builder *fleet.Builder) error {
 		if targets == nil {
-			targets = targetList{checker.Host.Plan.Target}
+			targets = targetList{builder.Machine.Host()}
 		}
-		fleet, err := checker.Fleet(ctx, targets)
+		if err := builder.Require(targets...); err != nil {
+			return err
+		}
+		built, err := builder.Fleet(ctx, targets)
 		if err != nil {
 			return err
 		}
-		checker.Progress.Clear()
-		return do(fleet)
+		builder.Progress.Clear()
+		return do(built)
 	})
 }
 
@@ -51,7 +55,7 @@ type writeFlags struct {
 }
 
 // write saves what produce returns, and prints its summary. A simulation that crashes is a finding.
-func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg string, produce func(*workers.Worker) (file []byte, summary string, err error)) error {
+func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg string, produce func(*client.Worker) (file []byte, summary string, err error)) error {
 	var targets targetList
 	if f.Target != "" {
 		t, err := target.Named(f.Target)
@@ -60,11 +64,11 @@ func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg stri
 		}
 		targets = targetList{t}
 	}
-	return f.withFleet(ctx, streams, pkg, targets, func(fleet check.Fleet) error {
-		w := fleet.Workers[0]
+	return f.withFleet(ctx, streams, pkg, targets, func(built fleet.Fleet) error {
+		w := built.Workers[0]
 		file, summary, err := produce(w)
-		if crash, ok := workers.AsCrash(err); ok {
-			fmt.Fprintf(streams.Out, "FAIL %s: %s\n", check.Describe(w).Label(), printable.Lines(crash.Error()))
+		if crash, ok := trace.AsCrash(err); ok {
+			report.Crash(streams.Out, w.Summary(), crash)
 			return command.ErrFailed
 		} else if err != nil {
 			return err
@@ -72,7 +76,7 @@ func (f writeFlags) write(ctx context.Context, streams command.Streams, pkg stri
 		if err := wholefile.Write(f.Out, file); err != nil {
 			return err
 		}
-		fmt.Fprintln(streams.Out, printable.Line(fmt.Sprintf("wrote %s on %s: %s", f.Out, check.Describe(w).Label(), summary)))
+		report.Wrote(streams.Out, w.Summary(), f.Out, summary)
 		return nil
 	})
 }
@@ -92,10 +96,10 @@ func (recordCmd) Help() string {
 }
 
 func (c recordCmd) Validate() error {
-	const mostTicks, longestBuild = 10_000_000, 256
+	const longestBuild = 256
 	for _, n := range []*int{c.Ticks, c.HashEvery} {
-		if n != nil && (*n < 1 || *n > mostTicks) {
-			return fmt.Errorf("--ticks and --hash-every take 1 to %d, not %d", mostTicks, *n)
+		if n != nil && (*n < 1 || *n > limits.Ticks) {
+			return fmt.Errorf("--ticks and --hash-every take 1 to %d, not %d", limits.Ticks, *n)
 		}
 	}
 	if len(c.Build) > longestBuild {
@@ -105,7 +109,7 @@ func (c recordCmd) Validate() error {
 }
 
 func (c recordCmd) Run(ctx context.Context, streams command.Streams) error {
-	return c.write(ctx, streams, c.Package, func(w *workers.Worker) ([]byte, string, error) {
+	return c.write(ctx, streams, c.Package, func(w *client.Worker) ([]byte, string, error) {
 		sc, ok := w.Scenario(c.Name)
 		if !ok {
 			return nil, "", fmt.Errorf("%s has no scenario named %q, only %s", c.Package, c.Name, w.ScenarioNames())
@@ -115,7 +119,7 @@ func (c recordCmd) Run(ctx context.Context, streams command.Streams) error {
 		if sc.Ticks <= 2000 {
 			hashEvery = 1
 		}
-		outcome, err := w.Record(ctx, sc, *cmp.Or(c.HashEvery, &hashEvery), c.Build)
+		outcome, err := w.Record(ctx, sc, protocol.Record{HashEvery: *cmp.Or(c.HashEvery, &hashEvery), Build: c.Build})
 		return outcome.File, fmt.Sprintf("%s, %d ticks, %d bytes, sha256 %v", sc.Name, outcome.Ticks, len(outcome.File), outcome.Digest), err
 	})
 }
@@ -154,8 +158,8 @@ func (c verifyCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
-	return c.withFleet(ctx, streams, pkg, c.Targets, func(fleet check.Fleet) error {
-		v, err := replaydiff.Verify(ctx, evidence, fleet, c.Claim)
+	return c.withFleet(ctx, streams, pkg, c.Targets, func(f fleet.Fleet) error {
+		v, err := replaydiff.Verify(ctx, evidence, f, c.Claim)
 		if err != nil {
 			return err
 		}
@@ -194,7 +198,7 @@ func (c snapshotCmd) Run(ctx context.Context, streams command.Streams) error {
 	if tick < 0 || tick > evidence.Ticks {
 		return fmt.Errorf("%s has ticks 0 to %d, and no tick %d", evidence.Path, evidence.Ticks, tick)
 	}
-	return c.write(ctx, streams, pkg, func(w *workers.Worker) ([]byte, string, error) {
+	return c.write(ctx, streams, pkg, func(w *client.Worker) ([]byte, string, error) {
 		file, caveat, err := replaydiff.Snapshot(ctx, evidence, w, tick)
 		return file, fmt.Sprintf("%s at tick %d%s", evidence.Scenario, tick, caveat), err
 	})

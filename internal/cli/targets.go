@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"text/tabwriter"
+	"os"
 
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
@@ -19,19 +21,21 @@ func (targetsCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
-	host := target.Detect(settings.GOHOSTOS, settings.GOHOSTARCH)
-	table := tabwriter.NewWriter(streams.Out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TARGET\tSET\tRUNS")
+	machine := thisMachine(settings)
+	var targets []report.TargetRow
 	for _, t := range target.All() {
-		set, plan := "all", host.Plan(t)
-		if t.Core {
-			set = "core"
-		}
-		runs := map[target.Runner]string{target.Native: "natively", target.Wazero: "in wazero", target.Qemu: "under qemu, emulated"}[plan.Runner]
-		if plan.Runner == "" {
-			runs = "skipped: " + plan.Missing
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", t.Name, set, runs)
+		plan := machine.Plan(t)
+		targets = append(targets, report.TargetRow{Target: result.Target{Name: t.Name, Runner: string(plan.Runner), Emulated: plan.Emulated, Missing: plan.Missing}, Core: t.Core})
 	}
-	return table.Flush()
+	return report.Targets(streams.Out, targets)
+}
+
+// With this as its first argument, samebits runs a wasip1 binary and does nothing else.
+const wasmHostFlag = "-samebits.wasmhost"
+
+func thisMachine(settings gotool.Settings) launch.Machine {
+	return launch.Detect(settings.GOHOSTOS, settings.GOHOSTARCH, func(context.Context) ([]string, error) {
+		self, err := os.Executable()
+		return []string{self, wasmHostFlag}, err
+	})
 }

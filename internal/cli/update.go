@@ -5,7 +5,6 @@ import (
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
-	"github.com/samebits/samebits/internal/update"
 )
 
 type updateCmd struct{ selection }
@@ -21,7 +20,7 @@ Examples:
 
 func (c updateCmd) Run(ctx context.Context, streams command.Streams) error {
 	return c.withChecker(ctx, streams, check.Options{}, func(checker *check.Checker) error {
-		r, err := update.Run(ctx, checker)
+		r, err := checker.Update(ctx)
 		if err != nil {
 			return err
 		}

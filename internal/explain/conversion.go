@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -45,29 +46,29 @@ func (q *inquiry) saturationAgrees(ctx context.Context) error {
 // saturationChanges is for a target with a way of its own to convert what does not fit. Saturating
 // amd64 then agrees with neither side, but shows that such a conversion reaches the differing values.
 func (q *inquiry) saturationChanges(ctx context.Context) error {
-	candidates := slices.Concat(q.sides[:], q.witnesses("amd64"))
+	candidates := slices.Concat(q.sides[:], q.runnable("amd64"))
 	i := slices.IndexFunc(candidates, isAMD64)
 	if i < 0 || q.sides[0].GOARCH == q.sides[1].GOARCH {
 		return nil
 	}
-	witness, b := candidates[i], builds{q.mode(), q.saturated()}
-	traces, err := both(func(i int) (workers.Trace, error) { return q.play(ctx, witness, b[i], q.sc, q.tick) })
+	amd64, b := candidates[i], builds{q.mode(), q.saturated()}
+	traces, err := parallel.Both(func(i int) (trace.Trace, error) { return q.play(ctx, amd64, b[i], q.sc, q.tick) })
 	if err != nil || compare(traces) != (outcome{q.tick, true}) {
 		return err
 	}
-	states, err := both(func(i int) ([]sim.Field, error) { return q.state(ctx, witness, b[i], q.sc, q.tick) })
+	states, err := parallel.Both(func(i int) (trace.State, error) { return q.state(ctx, amd64, b[i], q.sc, q.tick) })
 	if err != nil {
 		return err
 	}
 	changed := map[string]bool{}
-	for _, d := range sim.Diff(states[0], states[1]) {
+	for _, d := range sim.Diff(states[0].Fields, states[1].Fields) {
 		changed[d.Path] = true
 	}
 	if i = slices.IndexFunc(q.differences, func(d sim.Difference) bool { return changed[d.Path] }); i < 0 {
 		return nil
 	}
-	tried(q.r, "%v against itself with saturating conversions: %s changes, first at tick %d", witness, q.differences[i].Path, q.tick)
-	return q.findConversion(ctx, witness)
+	tried(q.r, "%v against itself with saturating conversions: %s changes, first at tick %d", amd64, q.differences[i].Path, q.tick)
+	return q.findConversion(ctx, amd64)
 }
 
 func (q *inquiry) findConversion(ctx context.Context, amd64 side) error {
@@ -82,7 +83,7 @@ func (q *inquiry) findConversion(ctx context.Context, amd64 side) error {
 	found, err := q.search(listing.Lines(), func(lines []bisect.Line) (bool, error) {
 		b := alike(q.mode())
 		b[1].GCFlags = listing.Flags(lines)
-		traces, err := both(func(i int) (workers.Trace, error) { return q.play(ctx, amd64, b[i], q.sc, q.tick) })
+		traces, err := parallel.Both(func(i int) (trace.Trace, error) { return q.play(ctx, amd64, b[i], q.sc, q.tick) })
 		return compare(traces).differ, err
 	})
 	if err != nil || found == nil {

@@ -6,21 +6,20 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
 // An inquiry looks for what makes two sides differ. Its experiments stop at the first bad tick: what
 // makes the sides agree that far is the cause of this divergence, whatever may follow it.
 type inquiry struct {
-	*lab
+	*explainer
 	r           *result.Result
-	sc          worker.Scenario
+	sc          protocol.Scenario
 	sides       [2]side // want and got
 	fuses       [2]bool
 	tick        int
@@ -32,8 +31,8 @@ type inquiry struct {
 // An experiment gives the result a cause if it finds one.
 type experiment func(context.Context) error
 
-func (l *lab) divergence(ctx context.Context, r *result.Result, want, got side) error {
-	q := &inquiry{lab: l, r: r, sc: l.scenario(r), sides: [2]side{want, got}, tick: *r.Tick}
+func (e *explainer) divergence(ctx context.Context, r *result.Result, want, got side) error {
+	q := &inquiry{explainer: e, r: r, sc: e.scenario(r), sides: [2]side{want, got}, tick: *r.Tick}
 	// The cheapest come first. Those from fusionAnywhere on compile the standard library again.
 	for _, try := range []experiment{
 		q.rerun, q.sameEnvironment, q.nanBits, q.fusionInOwnCode, q.saturationAgrees,
@@ -51,29 +50,16 @@ func (l *lab) divergence(ctx context.Context, r *result.Result, want, got side) 
 	return nil
 }
 
-// both does something for each side, at once.
-func both[V any](do func(i int) (V, error)) (values [2]V, err error) {
-	var group errgroup.Group
-	for i := range values {
-		group.Go(func() (err error) {
-			values[i], err = do(i)
-			return err
-		})
-	}
-	err = group.Wait()
-	return values, err
-}
-
 // An outcome is how two runs compare as far as a tick.
 type outcome struct {
 	tick   int // the first that differs, or the last that was played
 	differ bool
 }
 
-func compare(traces [2]workers.Trace) outcome {
+func compare(traces [2]trace.Trace) outcome {
 	tick, differ := traces[0].FirstDifference(traces[1])
 	if !differ {
-		tick = min(len(traces[0].Hashes), len(traces[1].Hashes)) - 1
+		tick = min(len(traces[0].Digests), len(traces[1].Digests)) - 1
 	}
 	return outcome{tick, differ}
 }
@@ -90,8 +76,8 @@ type builds [2]pin.Switches
 
 func alike(s pin.Switches) builds { return builds{s, s} }
 
-func (q *inquiry) run(ctx context.Context, b builds, until int, env ...string) (outcome, error) {
-	traces, err := both(func(i int) (workers.Trace, error) { return q.play(ctx, q.sides[i], b[i], q.sc, until, env...) })
+func (q *inquiry) run(ctx context.Context, b builds, until int, settings ...result.Setting) (outcome, error) {
+	traces, err := parallel.Both(func(i int) (trace.Trace, error) { return q.play(ctx, q.sides[i], b[i], q.sc, until, settings...) })
 	return compare(traces), err
 }
 
@@ -101,7 +87,7 @@ func (q *inquiry) rerun(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	steady, err := both(func(i int) (bool, error) {
+	steady, err := parallel.Both(func(i int) (bool, error) {
 		w, err := q.worker(ctx, q.sides[i], q.mode())
 		if err != nil {
 			return false, err
@@ -109,7 +95,7 @@ func (q *inquiry) rerun(ctx context.Context) error {
 		q.fuses[i] = w.Fingerprint.Fuses
 		before, _ := q.play(ctx, q.sides[i], q.mode(), q.sc, q.tick) // played just above
 		again, err := playOnce(ctx, w, q.sc, q.tick)
-		return slices.Equal(before.Hashes, again.Hashes), err
+		return slices.Equal(before.Digests, again.Digests), err
 	})
 	if err != nil {
 		return err
@@ -124,24 +110,25 @@ func (q *inquiry) rerun(ctx context.Context) error {
 	q.tick = first.tick
 	tried(q.r, "both again, twice: each repeats its own result")
 
-	states, err := both(func(i int) ([]sim.Field, error) { return q.state(ctx, q.sides[i], q.mode(), q.sc, q.tick) })
-	if states[0] != nil && states[1] != nil {
-		q.differences = sim.Diff(states[0], states[1])
+	states, err := parallel.Both(func(i int) (trace.State, error) { return q.state(ctx, q.sides[i], q.mode(), q.sc, q.tick) })
+	if states[0].Fields != nil && states[1].Fields != nil {
+		q.differences = sim.Diff(states[0].Fields, states[1].Fields)
 	}
 	return err
 }
 
 // sameEnvironment evens out what a target brings besides its processor: wasm has one thread and no zone.
 func (q *inquiry) sameEnvironment(ctx context.Context) error {
-	o, err := q.run(ctx, alike(q.mode()), q.tick, "GOMAXPROCS=1", "TZ=UTC")
+	even := []result.Setting{result.OneProcessor, {Variable: result.TimeZone, Value: "UTC"}}
+	o, err := q.run(ctx, alike(q.mode()), q.tick, even...)
 	if err != nil || o.differ {
 		return err
 	}
 	// Another environment may only have put the real cause off, unless it is what one side already had.
 	for _, s := range q.sides {
 		usual, _ := q.play(ctx, s, q.mode(), q.sc, q.tick) // both were played above
-		even, _ := q.play(ctx, s, q.mode(), q.sc, q.tick, "GOMAXPROCS=1", "TZ=UTC")
-		if usual.Digest() == even.Digest() {
+		evened, _ := q.play(ctx, s, q.mode(), q.sc, q.tick, even...)
+		if usual.Last() == evened.Last() {
 			tried(q.r, "both with GOMAXPROCS=1 and TZ=UTC: %v", o)
 			blame(q.r, result.CauseEnvironment)
 			break

@@ -9,25 +9,25 @@ import (
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/worker"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // Report explains the failures in a checker's report. If against names a git revision, it also
 // compares each scenario with that.
 func Report(ctx context.Context, checker *check.Checker, report *result.Report, against string) error {
-	return withLab(ctx, checker, report, against, func(l *lab) error {
+	return withExplainer(ctx, checker, report, against, func(e *explainer) error {
 		for i := range report.Results {
 			if r := &report.Results[i]; r.Status == result.Fail && !selfExplaining(r) {
-				if err := l.explain(ctx, r, l.byCheck); err != nil {
+				if err := e.explain(ctx, r, e.byCheck); err != nil {
 					return err
 				}
 			}
 		}
-		if l.past == nil {
+		if e.past == nil {
 			return nil
 		}
-		return l.reviewChanges(ctx)
+		return e.reviewChanges(ctx)
 	})
 }
 
@@ -39,12 +39,12 @@ func selfExplaining(r *result.Result) bool {
 
 // explain runs an inquiry into one failure. An experiment that can't be run costs only that
 // failure's cause, and says so there.
-func (l *lab) explain(ctx context.Context, r *result.Result, inquire func(context.Context, *result.Result) error) error {
-	l.Progress.Expect(1)
-	done := l.Progress.Begin(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
+func (e *explainer) explain(ctx context.Context, r *result.Result, inquire func(context.Context, *result.Result) error) error {
+	e.Progress.Expect(1)
+	done := e.Progress.Begin(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
 	err := inquire(ctx, r)
 	if err == nil && r.Lines == nil {
-		err = l.addSuspects(ctx, r)
+		err = e.addSuspects(ctx, r)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -58,8 +58,8 @@ func (l *lab) explain(ctx context.Context, r *result.Result, inquire func(contex
 	return nil
 }
 
-func (l *lab) byCheck(ctx context.Context, r *result.Result) error {
-	got, err := named(r.Target)
+func (e *explainer) byCheck(ctx context.Context, r *result.Result) error {
+	got, err := e.named(r.Target)
 	if err != nil {
 		return err
 	}
@@ -68,38 +68,39 @@ func (l *lab) byCheck(ctx context.Context, r *result.Result) error {
 		hostFault(r)
 		return nil
 	case r.Check == result.Golden:
-		return l.goldenFailure(ctx, r, got)
-	case r.Reason == result.Crashed && (r.Check == result.Toolchain || got == l.host() || hung(r)):
+		return e.goldenFailure(ctx, r, got)
+	case r.Reason == result.Crashed && (r.Check == result.Toolchain || got == e.host() || r.Crash == trace.Hung):
+		// Each experiment would have to wait out a hang again.
 		conclude(r, result.CauseUnknown, "no experiment explains a crash that has no sound run to compare with, or a hang")
 		return nil
 	case r.Check == result.Toolchain:
 		want := got
-		got.toolchain = l.Toolchain
-		return l.divergence(ctx, r, want, got)
+		got.toolchain = e.Toolchain
+		return e.divergence(ctx, r, want, got)
 	case r.Against == "":
-		return l.divergence(ctx, r, l.host(), got)
+		return e.divergence(ctx, r, e.host(), got)
 	}
-	want, err := named(r.Against)
+	want, err := e.named(r.Against)
 	if err != nil {
 		return err
 	}
-	return l.divergence(ctx, r, want, got)
+	return e.divergence(ctx, r, want, got)
 }
 
-func named(name string) (side, error) {
-	t, err := target.Named(name)
+func (e *explainer) named(name string) (side, error) {
+	t, err := e.Machine.Target(name)
 	return side{Target: t}, err
 }
 
-func (l *lab) scenario(r *result.Result) worker.Scenario {
-	sc, _ := l.Host.Scenario(r.Scenario)
+func (e *explainer) scenario(r *result.Result) protocol.Scenario {
+	sc, _ := e.Host.Scenario(r.Scenario)
 	sc.Seed = r.Seed
 	return sc
 }
 
 // sibling returns the first result of a failure's scenario and seed that matches.
-func (l *lab) sibling(r *result.Result, matches func(result.Result) bool) (result.Result, bool) {
-	for _, other := range l.report.Results {
+func (e *explainer) sibling(r *result.Result, matches func(result.Result) bool) (result.Result, bool) {
+	for _, other := range e.report.Results {
 		if other.Scenario == r.Scenario && other.Seed == r.Seed && matches(other) {
 			return other, true
 		}

@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/fleet/fleettest"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
-	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // explained returns the failures of some scenarios, leaving out those of the goldens, which are absent.
@@ -23,16 +23,12 @@ func explained(t *testing.T, dir, pattern, run, targets string) []result.Result 
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the faults' causes are those against linux/amd64")
 	}
-	pkg, err := workers.Open(t.Context(), dir, pattern)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer pkg.Close()
-	options := check.Options{Run: regexp.MustCompile(run), Goldens: t.TempDir()}
+	options := check.Options{Run: []*regexp.Regexp{regexp.MustCompile(run)}, Goldens: t.TempDir()}
+	var err error
 	if options.Targets, err = target.Parse(targets); err != nil {
 		t.Fatal(err)
 	}
-	checker, err := check.New(t.Context(), pkg, options)
+	checker, err := check.New(t.Context(), fleettest.Real(t, dir, pattern), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,11 +133,11 @@ func TestALayoutIsBlamedOnlyWhenItAloneSplitsTheTargets(t *testing.T) {
 		var s split
 		for i, group := range strings.Split(c.groups, " | ") {
 			for name := range strings.SplitSeq(group, ", ") {
-				side, err := named(name)
+				named, err := target.Named(name)
 				if err != nil {
 					t.Fatal(err)
 				}
-				s.sides, s.hashes = append(s.sides, side), append(s.hashes, sim.Hash{byte(i)})
+				s.sides, s.hashes = append(s.sides, side{Target: named}), append(s.hashes, trace.Digest{Types: uint32(i)})
 			}
 		}
 		if got := s.follows(c.odd); got != c.want || fmt.Sprint(s) != c.groups {

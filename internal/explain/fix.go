@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/parallel"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // proposePinning plays the whole scenario pinned on every target that was checked.
@@ -18,19 +18,19 @@ func (q *inquiry) proposePinning(ctx context.Context) error {
 	}
 	q.r.Fix = advice + alternative
 	sides := q.sides[:]
-	for _, s := range q.witnesses() {
+	for _, s := range q.runnable() {
 		if !slices.Contains(sides, s) {
 			sides = append(slices.Clip(sides), s)
 		}
 	}
-	traces, err := check.Parallel(ctx, sides, func(ctx context.Context, s side) (workers.Trace, error) {
+	traces, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (trace.Trace, error) {
 		return q.play(ctx, s, pinned, q.sc, q.sc.Ticks)
 	})
 	if err != nil {
 		return err
 	}
-	for i, trace := range traces {
-		if o := compare([2]workers.Trace{traces[0], trace}); o.differ {
+	for i, played := range traces {
+		if o := compare([2]trace.Trace{traces[0], played}); o.differ {
 			q.r.Fix = fmt.Sprintf("%s. That alone is not enough: %v then differs from %v at tick %d, which `explain --pinned` looks into%s",
 				advice, sides[i], sides[0], o.tick, alternative)
 			return nil

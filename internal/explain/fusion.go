@@ -7,18 +7,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
 )
 
 // ownPackages returns those that the simulation is built from, less the standard library and what
 // samebits brings. Changing their flags compiles nothing else again.
-func (l *lab) ownPackages() []string {
+func (e *explainer) ownPackages() []string {
 	const samebits = "github.com/samebits/samebits/"
 	harness := []string{samebits + "sim", samebits + "fixed", samebits + "floatprobe", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid"}
-	return slices.DeleteFunc(slices.Clone(l.Package.Imports), func(pkg string) bool {
+	return slices.DeleteFunc(slices.Clone(e.Package.Imports), func(pkg string) bool {
 		return slices.ContainsFunc(harness, func(root string) bool { return strings.HasPrefix(pkg+"/", root+"/") })
 	})
 }
@@ -38,7 +39,7 @@ func (q *inquiry) listFused(ctx context.Context, base pin.Switches, packages []s
 	listing := bisect.NewListing(bisect.Fuse, q.Package.Go.Dir, packages)
 	base.GCFlags = listing.ListFlags()
 	b := q.whereFused(base)
-	built, err := both(func(i int) (*workers.Worker, error) { return q.worker(ctx, q.sides[i], b[i]) })
+	built, err := parallel.Both(func(i int) (*client.Worker, error) { return q.worker(ctx, q.sides[i], b[i]) })
 	if err != nil {
 		return nil, err
 	}
@@ -153,9 +154,9 @@ func (q *inquiry) findFusedLine(ctx context.Context, base pin.Switches, listing 
 }
 
 // search tries the lines that were guilty of earlier failures before it bisects.
-func (l *lab) search(lines []bisect.Line, changes func([]bisect.Line) (bool, error)) ([]bisect.Line, error) {
+func (e *explainer) search(lines []bisect.Line, changes func([]bisect.Line) (bool, error)) ([]bisect.Line, error) {
 	const mostSuspects = 2
-	for _, suspect := range l.guilty[max(0, len(l.guilty)-mostSuspects):] {
+	for _, suspect := range e.guilty[max(0, len(e.guilty)-mostSuspects):] {
 		if i := slices.IndexFunc(lines, suspect.Is); i >= 0 {
 			if changed, err := changes(lines[i : i+1]); changed || err != nil {
 				return lines[i : i+1], err
@@ -163,7 +164,7 @@ func (l *lab) search(lines []bisect.Line, changes func([]bisect.Line) (bool, err
 		}
 	}
 	found, err := bisect.Search(lines, changes)
-	l.guilty = append(l.guilty, found...)
+	e.guilty = append(e.guilty, found...)
 	return found, err
 }
 

@@ -5,25 +5,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/golden"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // adviseUpdate replaces the check's message, which had less to go on.
-func (l *lab) adviseUpdate(r *result.Result) {
-	r.Message, r.Fix = "", "if the change was meant, run: "+l.Goldens.UpdateCommand()
+func (e *explainer) adviseUpdate(r *result.Result) {
+	r.Message, r.Fix = "", "if the change was meant, run: "+e.Goldens.Update
 }
 
-func (l *lab) goldenFailure(ctx context.Context, r *result.Result, got side) error {
+func (e *explainer) goldenFailure(ctx context.Context, r *result.Result, got side) error {
 	if r.Tick == nil {
 		conclude(r, result.CauseCodeChange, "the scenario is not the one that the golden records")
 		return nil
 	}
-	if same, ok := l.sibling(r, func(o result.Result) bool {
+	if same, ok := e.sibling(r, func(o result.Result) bool {
 		return o.Check == result.Reference && o.Target == r.Target && o.Cause != ""
 	}); ok && r.Against != "" {
 		r.Cause, r.Finding, r.Source, r.Lines = same.Cause, same.Finding, same.Source, same.Lines
@@ -31,8 +30,8 @@ func (l *lab) goldenFailure(ctx context.Context, r *result.Result, got side) err
 		return nil
 	}
 
-	sc := l.scenario(r)
-	w, err := l.worker(ctx, got, l.mode())
+	sc := e.scenario(r)
+	w, err := e.worker(ctx, got, e.mode())
 	if err != nil {
 		return err
 	}
@@ -40,39 +39,39 @@ func (l *lab) goldenFailure(ctx context.Context, r *result.Result, got side) err
 	if sc.PerFloatClass {
 		class = w.Class()
 	}
-	stored, err := l.Goldens.Load(golden.FileName(sc.Name, class))
+	stored, err := e.Goldens.Load(golden.FileName(sc.Name, class))
 	if err != nil {
 		return err
 	}
-	holds := func(t workers.Trace) bool {
-		_, differs := stored.FirstDifference(golden.New(sc, t.Hashes))
+	holds := func(t trace.Trace) bool {
+		_, differs := stored.FirstDifference(golden.New(sc, t.Digests))
 		return !differs
 	}
-	if l.past != nil {
-		if err := l.sincePast(ctx, r, sc, got, holds); err != nil || r.Cause != "" {
+	if e.past != nil {
+		if err := e.sincePast(ctx, r, sc, got, holds); err != nil || r.Cause != "" {
 			return err
 		}
 	}
-	return l.seekHolder(ctx, r, sc, got, class, holds)
+	return e.seekHolder(ctx, r, sc, got, class, holds)
 }
 
 // seekHolder looks for a target that still gives the golden. If there is one, the code is as it was
 // and the two targets diverge.
-func (l *lab) seekHolder(ctx context.Context, r *result.Result, sc worker.Scenario, got side, class string, holds func(workers.Trace) bool) error {
-	sides := l.witnesses(got.Name, "amd64", "arm64", "wasm")
-	holding, err := check.Parallel(ctx, sides, func(ctx context.Context, s side) (bool, error) {
-		if w, err := l.worker(ctx, s, l.mode()); err != nil || class != "" && w.Class() != class {
+func (e *explainer) seekHolder(ctx context.Context, r *result.Result, sc protocol.Scenario, got side, class string, holds func(trace.Trace) bool) error {
+	sides := e.runnable(got.Name, "amd64", "arm64", "wasm")
+	holding, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (bool, error) {
+		if w, err := e.worker(ctx, s, e.mode()); err != nil || class != "" && w.Class() != class {
 			return false, err
 		}
-		trace, err := l.play(ctx, s, l.mode(), sc, *r.Tick)
-		return err == nil && holds(trace), err
+		played, err := e.play(ctx, s, e.mode(), sc, *r.Tick)
+		return err == nil && holds(played), err
 	})
 	if err != nil {
 		return err
 	}
 	if i := slices.Index(holding, true); i >= 0 {
 		tried(r, "other targets against the golden: %v still gives it", sides[i])
-		return l.against(ctx, r, sides[i], got)
+		return e.against(ctx, r, sides[i], got)
 	}
 
 	var names []string
@@ -80,23 +79,23 @@ func (l *lab) seekHolder(ctx context.Context, r *result.Result, sc worker.Scenar
 		names = append(names, s.Name)
 	}
 	tried(r, "%s against the golden: none gives it", strings.Join(names, ", "))
-	if _, ok := l.sibling(r, func(o result.Result) bool {
+	if _, ok := e.sibling(r, func(o result.Result) bool {
 		return o.Check == result.Environment && o.Status == result.Fail && *o.Tick <= *r.Tick
 	}); ok {
 		conclude(r, result.CauseUnknown, "the code changed, or the golden comes from another environment: mend that failure first")
 		return nil
 	}
 	conclude(r, result.CauseCodeChange, "the simulation, a dependency or the Go release is not the one that made the golden")
-	if l.adviseUpdate(r); l.past == nil {
+	if e.adviseUpdate(r); e.past == nil {
 		r.Fix += "\nto see the values first, add --against and the commit that made the golden"
 	}
 	return nil
 }
 
 // against makes a result one of two sides that differ by its tick, and explains that.
-func (l *lab) against(ctx context.Context, r *result.Result, want, got side) error {
-	sides, sc := [2]side{want, got}, l.scenario(r)
-	traces, err := both(func(i int) (workers.Trace, error) { return l.play(ctx, sides[i], l.mode(), sc, *r.Tick) })
+func (e *explainer) against(ctx context.Context, r *result.Result, want, got side) error {
+	sides, sc := [2]side{want, got}, e.scenario(r)
+	traces, err := parallel.Both(func(i int) (trace.Trace, error) { return e.play(ctx, sides[i], e.mode(), sc, *r.Tick) })
 	if err != nil {
 		return err
 	}
@@ -105,10 +104,10 @@ func (l *lab) against(ctx context.Context, r *result.Result, want, got side) err
 		conclude(r, result.CauseUnknown, "here, %v and %v agree through tick %d: is this the commit that failed?", want, got, o.tick)
 		return nil
 	}
-	states, err := both(func(i int) ([]sim.Field, error) { return l.state(ctx, sides[i], l.mode(), sc, o.tick) })
+	states, err := parallel.Both(func(i int) (trace.State, error) { return e.state(ctx, sides[i], e.mode(), sc, o.tick) })
 	if err != nil {
 		return err
 	}
-	r.Against, r.Reason, r.Message, r.Divergence = want.Name, result.Diverged, "", result.Compare(o.tick, states[0], states[1])
-	return l.divergence(ctx, r, want, got)
+	r.Against, r.Reason, r.Message, r.Divergence = want.Name, result.Diverged, "", result.CompareStates(o.tick, states[0], states[1])
+	return e.divergence(ctx, r, want, got)
 }

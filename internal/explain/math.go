@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/explain/mathtrace"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 func (q *inquiry) mathLibrary(ctx context.Context) error {
@@ -59,7 +61,7 @@ func (q *inquiry) findFusedCall(ctx context.Context) error {
 	}
 	// With fusion off the sides agree, so a function that would still differ was not the one.
 	unfused := q.whereFused(noFusion)
-	built, err := both(func(i int) (*workers.Worker, error) { return q.worker(ctx, q.sides[i], unfused[i]) })
+	built, err := parallel.Both(func(i int) (*client.Worker, error) { return q.worker(ctx, q.sides[i], unfused[i]) })
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,7 @@ func (q *inquiry) addCalls(calls mathCalls) {
 
 func (q *inquiry) traceMath(ctx context.Context, b builds, tick int) (calls mathCalls, err error) {
 	var fingerprints [2]floatprobe.Fingerprint
-	traces, err := both(func(i int) (mathtrace.Trace, error) {
+	traces, err := parallel.Both(func(i int) (mathtrace.Trace, error) {
 		w, err := q.worker(ctx, q.sides[i], b[i])
 		if err != nil {
 			return mathtrace.Trace{}, err
@@ -136,15 +138,15 @@ func (q *inquiry) record(ctx context.Context, s side, switches pin.Switches, tic
 	if err != nil {
 		return trace, err
 	}
-	dir := filepath.Join(q.scratch, fmt.Sprint(s.Name, s.toolchain, "-", tick))
-	if switches.Overlay, err = mathtrace.Overlay(dir, settings.GOROOT, q.Package.MainFile(), q.Package.ImportPath, tick); err != nil {
+	dir := filepath.Join(q.scratch, s.Name+s.toolchain)
+	if switches.Overlay, err = mathtrace.Overlay(dir, settings.GOROOT); err != nil {
 		return trace, err
 	}
-	w, err := q.worker(ctx, s, switches)
+	w, err := q.Variant(ctx, s.Target, build.Variant{Switches: switches, Toolchain: s.toolchain, Serve: mathtrace.Serve(tick)})
 	if err != nil {
 		return trace, err
 	}
-	session, err := w.Play(ctx, worker.Start{Scenario: q.sc}, 0)
+	session, err := w.Play(ctx, protocol.Start{Scenario: q.sc}, 0)
 	if err != nil {
 		return trace, err
 	}
@@ -162,7 +164,7 @@ func (q *inquiry) record(ctx context.Context, s side, switches pin.Switches, tic
 	if trace, err = read(tick); err != nil {
 		return trace, err
 	}
-	if !slices.Equal(trace.State, unrecorded) {
+	if !slices.Equal(trace.State, unrecorded.Fields) {
 		return trace, errors.New("recording the calls of math changes the simulation's results")
 	}
 	if toTheEnd {

@@ -7,35 +7,37 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/explain/revision"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker"
-	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // past is the package as it was at a commit.
 type past struct {
-	copy  *revision.Copy
-	pkg   *workers.Package
-	shown map[string]bool // the scenarios whose changes a golden's failure already holds
+	copy           *revision.Copy
+	*fleet.Builder                 // nil until the package is found
+	shown          map[string]bool // the scenarios whose changes a golden's failure already holds
 }
 
-func (l *lab) openPast(ctx context.Context, rev string) (err error) {
-	l.Progress.Expect(1)
-	done := l.Progress.Begin("build " + rev)
+func (e *explainer) openPast(ctx context.Context, rev string) (err error) {
+	e.Progress.Expect(1)
+	done := e.Progress.Begin("build " + rev)
 	p := &past{shown: map[string]bool{}}
-	if p.copy, err = revision.Export(ctx, l.Package.ModuleDir, rev); err != nil {
+	if p.copy, err = revision.Export(ctx, e.Package.ModuleDir, rev); err != nil {
 		return err
 	}
-	l.past = p
-	if p.pkg, err = workers.Open(ctx, p.copy.Dir, l.Package.ImportPath); err != nil {
+	e.past = p
+	then, err := e.source.In(ctx, p.copy.Dir)
+	if err != nil {
 		return err
 	}
-	if p.pkg.ModuleDir == l.Package.ModuleDir {
+	p.Builder = &fleet.Builder{Subject: then, Machine: e.Machine, Pinned: e.Pinned, Timeout: e.Timeout}
+	if then.Package().ModuleDir == e.Package.ModuleDir {
 		return errors.New("GOWORK leads back to the work tree: unset it")
 	}
-	p.pkg.Timeout = l.Package.Timeout
-	if _, err = l.pastWorker(ctx, l.host()); err == nil {
+	if _, err = p.Worker(ctx, e.Host.Target); err == nil {
 		done()
 	}
 	return err
@@ -43,109 +45,105 @@ func (l *lab) openPast(ctx context.Context, rev string) (err error) {
 
 func (p *past) close() error {
 	var err error
-	if p.pkg != nil {
-		err = p.pkg.Close()
+	if p.Builder != nil {
+		err = p.Subject.Close()
 	}
 	return errors.Join(err, p.copy.Remove())
 }
 
-func (l *lab) pastWorker(ctx context.Context, s side) (*workers.Worker, error) {
-	return l.past.pkg.Build(ctx, l.Package.Host.Plan(s.Target), workers.Pinned(l.Pinned))
-}
-
 // pastTrace plays the past's code with the present's seed and length. It returns false if the past
 // has no such scenario.
-func (l *lab) pastTrace(ctx context.Context, s side, sc worker.Scenario) (workers.Trace, bool, error) {
-	w, err := l.pastWorker(ctx, s)
+func (e *explainer) pastTrace(ctx context.Context, s side, sc protocol.Scenario) (trace.Trace, bool, error) {
+	w, err := e.past.Worker(ctx, s.Target)
 	if err != nil {
-		return workers.Trace{}, false, err
+		return trace.Trace{}, false, err
 	}
 	if _, ok := w.Scenario(sc.Name); !ok {
-		return workers.Trace{}, false, nil
+		return trace.Trace{}, false, nil
 	}
-	trace, err := playOnce(ctx, w, sc, sc.Ticks)
-	return trace, true, err
+	played, err := playOnce(ctx, w, sc, sc.Ticks)
+	return played, true, err
 }
 
 // sincePast proves a change of code, if the past gives the golden on the target that now does not.
-func (l *lab) sincePast(ctx context.Context, r *result.Result, sc worker.Scenario, s side, holds func(workers.Trace) bool) error {
-	then, existed, err := l.pastTrace(ctx, s, sc)
+func (e *explainer) sincePast(ctx context.Context, r *result.Result, sc protocol.Scenario, s side, holds func(trace.Trace) bool) error {
+	then, existed, err := e.pastTrace(ctx, s, sc)
 	if err != nil {
 		return err
 	}
-	if !existed || !holds(workers.Trace{Hashes: then.Hashes[:min(*r.Tick+1, len(then.Hashes))]}) {
-		tried(r, "commit %s against the golden: it does not give it either", l.past.copy.Commit)
+	if !existed || !holds(trace.Trace{Digests: then.Digests[:min(*r.Tick+1, len(then.Digests))]}) {
+		tried(r, "commit %s against the golden: it does not give it either", e.past.copy.Commit)
 		return nil
 	}
-	tried(r, "commit %s against the golden: it gives it", l.past.copy.Commit)
-	l.past.shown[sc.Name] = true
-	l.adviseUpdate(r)
-	return l.showChange(ctx, r, sc, s, *r.Tick)
+	tried(r, "commit %s against the golden: it gives it", e.past.copy.Commit)
+	e.past.shown[sc.Name] = true
+	e.adviseUpdate(r)
+	return e.showChange(ctx, r, sc, s, *r.Tick)
 }
 
 // showChange fills a result with the values that changed at a tick, and says where that leads.
-func (l *lab) showChange(ctx context.Context, r *result.Result, sc worker.Scenario, s side, tick int) error {
-	conclude(r, result.CauseCodeChange, "the values on the left are those of commit %s", l.past.copy.Commit)
-	w, err := l.pastWorker(ctx, s)
+func (e *explainer) showChange(ctx context.Context, r *result.Result, sc protocol.Scenario, s side, tick int) error {
+	conclude(r, result.CauseCodeChange, "the values on the left are those of commit %s", e.past.copy.Commit)
+	w, err := e.past.Worker(ctx, s.Target)
 	if err != nil {
 		return err
 	}
 	for _, at := range slices.Compact([]int{tick, sc.Ticks}) {
-		states, err := both(func(i int) ([]sim.Field, error) {
+		states, err := parallel.Both(func(i int) (trace.State, error) {
 			if i == 1 {
-				return l.state(ctx, s, l.mode(), sc, at)
+				return e.state(ctx, s, e.mode(), sc, at)
 			}
-			state, err := w.StateAt(ctx, worker.Start{Scenario: sc}, at)
+			state, err := w.StateAt(ctx, protocol.Start{Scenario: sc}, at)
 			if err != nil {
-				err = fmt.Errorf("commit %s: %w", l.past.copy.Commit, err)
+				err = fmt.Errorf("commit %s: %w", e.past.copy.Commit, err)
 			}
-			return state.Fields, err
+			return state, err
 		})
 		if err != nil {
 			return err
 		}
 		if at == tick {
-			r.Divergence = result.Compare(tick, states[0], states[1])
+			r.Divergence = result.Compare(tick, states[0].Fields, states[1].Fields)
 			continue
 		}
-		end := result.Measure(at, states[0], states[1])
+		end := result.Measure(at, states[0].Fields, states[1].Fields)
 		tried(r, "both to the end: at tick %d, values that differ: %d, by up to %.3g", at, end.Differing, end.Error)
 	}
 	return nil
 }
 
 // reviewChanges compares each scenario with the past. So a change shows even once its golden is updated.
-func (l *lab) reviewChanges(ctx context.Context) error {
+func (e *explainer) reviewChanges(ctx context.Context) error {
 	var results []result.Result
-	for _, earlier := range l.report.Results {
+	for _, earlier := range e.report.Results {
 		results = append(results, earlier)
 		// A scenario that passes its reruns on the host has one result to compare.
-		if own, _ := l.Host.Scenario(earlier.Scenario); earlier.Check != result.Rerun || earlier.Status != result.Pass ||
-			earlier.Target != l.Host.Plan.Name ||
-			l.past.shown[earlier.Scenario] && earlier.Seed == own.Seed {
+		if earlier.Check != result.Rerun || earlier.Status != result.Pass || earlier.Target != e.Host.Name ||
+			e.past.shown[earlier.Scenario] && !earlier.OtherSeed {
 			continue
 		}
-		r := result.Result{Scenario: earlier.Scenario, Seed: earlier.Seed, Target: earlier.Target,
-			Check: result.Revision, Against: "commit " + l.past.copy.Commit, Status: result.Pass}
-		sc := l.scenario(&r)
-		then, existed, err := l.pastTrace(ctx, l.host(), sc)
+		r := result.Result{Scenario: earlier.Scenario, Seed: earlier.Seed, OtherSeed: earlier.OtherSeed, Target: earlier.Target,
+			Check: result.Revision, Against: "commit " + e.past.copy.Commit, Status: result.Pass}
+		sc := e.scenario(&r)
+		then, existed, err := e.pastTrace(ctx, e.host(), sc)
 		if err != nil {
 			return err
 		}
-		now, err := l.play(ctx, l.host(), l.mode(), sc, sc.Ticks)
+		now, err := e.play(ctx, e.host(), e.mode(), sc, sc.Ticks)
 		if err != nil {
 			return err
 		}
-		if tick, differs := then.FirstDifference(now); !existed {
+		// A type that was renamed is no change of play.
+		if tick, differs := then.WithoutStructure().FirstDifference(now.WithoutStructure()); !existed {
 			r.Status, r.Reason, r.Message = result.Skip, result.NotApplicable, "the scenario is new"
 		} else if differs {
 			r.Status, r.Reason, r.Divergence = result.Fail, result.CodeChanged, result.At(tick)
-			if err := l.explain(ctx, &r, func(ctx context.Context, r *result.Result) error { return l.showChange(ctx, r, sc, l.host(), tick) }); err != nil {
+			if err := e.explain(ctx, &r, func(ctx context.Context, r *result.Result) error { return e.showChange(ctx, r, sc, e.host(), tick) }); err != nil {
 				return err
 			}
 		}
 		results = append(results, r)
 	}
-	l.report.Results = results
+	e.report.Results = results
 	return nil
 }

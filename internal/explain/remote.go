@@ -16,8 +16,9 @@ import (
 // Bundle explains a failure on another machine. The checker must be in the bundle's mode.
 func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, against string) (*result.Report, error) {
 	bad, _ := b.FirstBad()
-	if sc, ok := checker.Host.Scenario(b.Scenario.Name); !ok {
-		return nil, fmt.Errorf("%s has no scenario named %q: check out the commit that failed", checker.Package.Pattern, b.Scenario.Name)
+	sc, ok := checker.Host.Scenario(b.Scenario.Name)
+	if !ok {
+		return nil, fmt.Errorf("%s has no scenario named %q: check out the commit that failed", checker.About.Name, b.Scenario.Name)
 	} else if sc.Ticks < bad.Tick || sc.Players != b.Scenario.Players {
 		return nil, fmt.Errorf("%s is not set up as in the bundle: check out the commit that failed", sc.Name)
 	}
@@ -28,12 +29,12 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	report := checker.NewReport(fleet)
 	// Only the facts of the failure are taken: a bundle is a file from elsewhere.
 	was := b.Result
-	report.Results = []result.Result{{Scenario: b.Scenario.Name, Seed: b.Scenario.Seed, Target: was.Target, Check: was.Check,
-		Status: result.Fail, Reason: was.Reason, Setting: was.Setting, Divergence: was.Divergence}}
+	report.Results = []result.Result{{Scenario: b.Scenario.Name, Seed: b.Scenario.Seed, OtherSeed: b.Scenario.Seed != sc.Seed,
+		Target: was.Target, Check: was.Check, Status: result.Fail, Reason: was.Reason, Setting: was.Setting, Divergence: was.Divergence}}
 
-	return report, withLab(ctx, checker, report, against, func(l *lab) error {
-		return l.explain(ctx, &report.Results[0], func(ctx context.Context, r *result.Result) error {
-			err := l.remoteFailure(ctx, r, b)
+	return report, withExplainer(ctx, checker, report, against, func(e *explainer) error {
+		return e.explain(ctx, &report.Results[0], func(ctx context.Context, r *result.Result) error {
+			err := e.remoteFailure(ctx, r, b)
 			f := b.Fingerprint
 			r.Message = strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
 			return err
@@ -41,29 +42,29 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	})
 }
 
-func (l *lab) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bundle) error {
+func (e *explainer) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bundle) error {
 	if slices.Contains(result.HostChecks(), r.Check) {
 		hostFault(r)
 		return nil
 	}
 	if r.Check == result.Toolchain {
-		return l.remoteToolchain(ctx, r)
+		return e.remoteToolchain(ctx, r)
 	}
 	bad, _ := b.FirstBad()
-	sc := l.scenario(r)
+	sc := e.scenario(r)
 	gives := func(s side, tick bundle.Tick) (bool, error) {
-		trace, err := l.play(ctx, s, l.mode(), sc, tick.Tick)
-		return err == nil && trace.Digest() == tick.Hash, err
+		played, err := e.play(ctx, s, e.mode(), sc, tick.Tick)
+		return err == nil && played.Last().Hash == tick.Hash, err
 	}
 
 	// A target that gives the same bits can stand in for the machine in every experiment.
-	sides := l.witnesses(r.Target)
+	sides := e.runnable(r.Target)
 	rank := func(s side) int {
 		return slices.Index([]bool{s.Name == r.Target, s.GOARCH == b.Fingerprint.Arch, true}, true)
 	}
 	slices.SortStableFunc(sides, func(a, b side) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, s := range sides {
-		s.toolchain = l.Toolchain
+		s.toolchain = e.Toolchain
 		if same, err := gives(s, bad); err != nil {
 			return err
 		} else if !same {
@@ -71,55 +72,55 @@ func (l *lab) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bund
 		}
 		tried(r, "%v here: it gives the bundle's bits, and stands in for that machine", s)
 		if r.Check == result.Golden {
-			return l.goldenFailure(ctx, r, s)
+			return e.goldenFailure(ctx, r, s)
 		}
-		want, err := named(b.Result.Against)
-		if err != nil || !l.canRun(want) {
+		want, err := e.named(b.Result.Against)
+		if err != nil || !e.canRun(want) {
 			conclude(r, result.CauseUnknown, "%q, which it was compared with, can't run here", b.Result.Against)
 			return nil
 		}
-		return l.against(ctx, r, want, s)
+		return e.against(ctx, r, want, s)
 	}
 	tried(r, "each target here: none gives the bundle's bits")
-	return l.withoutStandIn(ctx, r, b, gives)
+	return e.withoutStandIn(ctx, r, b, gives)
 }
 
-func (l *lab) remoteToolchain(ctx context.Context, r *result.Result) error {
-	want, err := named(r.Target)
+func (e *explainer) remoteToolchain(ctx context.Context, r *result.Result) error {
+	want, err := e.named(r.Target)
 	if err != nil {
 		return err
 	}
-	if l.Toolchain == "" {
+	if e.Toolchain == "" {
 		// A file from elsewhere does not get to choose a toolchain to download.
 		conclude(r, result.CauseUnknown, "it takes the other Go release to find out")
-		r.Fix = "add --go " + strings.TrimPrefix(r.Setting, "GOTOOLCHAIN=")
+		r.Fix = "add --go " + r.Setting.Value
 		return nil
 	}
-	return l.against(ctx, r, want, side{want.Target, l.Toolchain})
+	return e.against(ctx, r, want, side{want.Target, e.Toolchain})
 }
 
 // withoutStandIn compares the bundle's state with the host's, and says what the fingerprints allow.
-func (l *lab) withoutStandIn(ctx context.Context, r *result.Result, b bundle.Bundle, gives func(side, bundle.Tick) (bool, error)) error {
+func (e *explainer) withoutStandIn(ctx context.Context, r *result.Result, b bundle.Bundle, gives func(side, bundle.Tick) (bool, error)) error {
 	bad, _ := b.FirstBad()
 	if before := b.Ticks[0]; before.Tick == bad.Tick-1 {
-		if same, err := gives(l.host(), before); err != nil {
+		if same, err := gives(e.host(), before); err != nil {
 			return err
 		} else if !same {
 			conclude(r, result.CauseUnknown, "this machine already differs at tick %d: is this the commit that failed?", before.Tick)
 			return nil
 		}
 	}
-	here, err := l.state(ctx, l.host(), l.mode(), l.scenario(r), bad.Tick)
+	here, err := e.state(ctx, e.host(), e.mode(), e.scenario(r), bad.Tick)
 	if err != nil {
 		return err
 	}
-	r.Against, r.Divergence = l.host().Name+" here", result.Compare(bad.Tick, here, bad.Fields)
-	if blameNaNs(r, sim.Diff(here, bad.Fields)); r.Cause != "" {
+	r.Against, r.Divergence = e.host().Name+" here", result.Compare(bad.Tick, here.Fields, bad.Fields)
+	if blameNaNs(r, sim.Diff(here.Fields, bad.Fields)); r.Cause != "" {
 		return nil
 	}
 
 	var kinds []string
-	for _, family := range l.Host.Fingerprint.Diff(b.Fingerprint) {
+	for _, family := range e.Host.Fingerprint.Diff(b.Fingerprint) {
 		if kind := string(family.Kind()); !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
@@ -127,10 +128,10 @@ func (l *lab) withoutStandIn(ctx context.Context, r *result.Result, b bundle.Bun
 	tried(r, "the two fingerprints: they differ in %s", cmp.Or(strings.Join(kinds, ", "), "nothing"))
 	conclude(r, result.CauseUnknown, "no experiment is possible without a target that gives the same bits")
 	var advice []string
-	if s, err := named(r.Target); err == nil && !l.canRun(s) {
-		advice = append(advice, l.Package.Host.Plan(s.Target).Missing)
+	if s, err := e.named(r.Target); err == nil && !e.canRun(s) {
+		advice = append(advice, e.Machine.Plan(s.Target).Missing)
 	}
-	if b.Fingerprint.Go != cmp.Or(l.Toolchain, l.Host.Go) {
+	if b.Fingerprint.Go != cmp.Or(e.Toolchain, e.Host.Go) {
 		advice = append(advice, "add --go "+b.Fingerprint.Go+", which that machine built with")
 	}
 	r.Fix = strings.Join(advice, "\n")

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/workers"
-	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // A layout is how a target keeps values in memory.
@@ -34,7 +33,7 @@ func layoutOf(s side) layout {
 // A split is each target's hash at one tick.
 type split struct {
 	sides  []side
-	hashes []sim.Hash
+	hashes []trace.Digest
 }
 
 func (q *inquiry) whoSidesWithWhom(ctx context.Context) error {
@@ -47,17 +46,17 @@ func (q *inquiry) whoSidesWithWhom(ctx context.Context) error {
 	if !q.Pinned && odd != usual {
 		attempts = append(attempts, pinned)
 	}
-	sides := q.witnesses(q.sides[0].Name, q.sides[1].Name, "amd64", "386", "arm64", "wasm")
+	sides := q.runnable(q.sides[0].Name, q.sides[1].Name, "amd64", "386", "arm64", "wasm")
 	for _, switches := range attempts {
-		traces, err := check.Parallel(ctx, sides, func(ctx context.Context, s side) (workers.Trace, error) {
+		traces, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (trace.Trace, error) {
 			return q.play(ctx, s, switches, q.sc, q.tick)
 		})
 		if err != nil {
 			return err
 		}
 		s := split{sides: sides}
-		for _, trace := range traces {
-			s.hashes = append(s.hashes, trace.Digest())
+		for _, played := range traces {
+			s.hashes = append(s.hashes, played.Last())
 		}
 		mode := map[bool]string{true: ", pinned"}[switches.NoFusion]
 		tried(q.r, "which targets agree at tick %d%s: %v", q.tick, mode, s)
@@ -79,7 +78,7 @@ func (q *inquiry) whoSidesWithWhom(ctx context.Context) error {
 
 // follows reports whether having the odd layout is what sets targets apart from the usual ones.
 func (s split) follows(odd layout) bool {
-	var agreed []sim.Hash
+	var agreed []trace.Digest
 	ran := map[string]bool{}
 	for i, side := range s.sides {
 		if ran[side.GOARCH] = true; layoutOf(side) == usual {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet"
@@ -21,9 +20,9 @@ func fits(r *result.Result) func(vet.Finding) bool {
 	case result.CauseUnknown:
 		return rules("raw-memory", "clock", "environment", "cpu-count", "unstable-sort")
 	case result.CauseEnvironment:
-		if strings.HasPrefix(r.Setting, "TZ=") {
+		if r.Setting.Variable == result.TimeZone {
 			return rules("time-zone", "environment")
-		} else if strings.HasPrefix(r.Setting, "GOMAXPROCS=") {
+		} else if r.Setting.Variable == result.Processors {
 			return rules("cpu-count", "goroutine-order")
 		}
 		fallthrough
@@ -34,15 +33,15 @@ func fits(r *result.Result) func(vet.Finding) bool {
 }
 
 // addSuspects adds the lines that vet finds in what the scenario reaches. They are likely, not proven.
-func (l *lab) addSuspects(ctx context.Context, r *result.Result) error {
+func (e *explainer) addSuspects(ctx context.Context, r *result.Result) error {
 	const mostLines = 5
 	fit := fits(r)
 	if fit == nil {
 		return nil
 	}
-	findings, err := l.vetted.Get(func() ([]vet.Finding, error) {
+	findings, err := e.vetted.Get(ctx, func() ([]vet.Finding, error) {
 		// Pinned spares vet the compiling of float code, which the experiments have covered.
-		return vet.Run(ctx, vet.Options{Go: l.Package.Go, Patterns: []string{l.Package.ImportPath}, Pinned: true})
+		return vet.Run(ctx, vet.Options{Go: e.Package.Go, Patterns: []string{e.Package.ImportPath}, Pinned: true})
 	})
 	if err != nil {
 		return fmt.Errorf("vet: %w", err)

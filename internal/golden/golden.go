@@ -1,4 +1,5 @@
-// Package golden reads and writes the files that hold a scenario's expected hashes.
+// Package golden keeps the files that hold a scenario's expected hashes: it reads and writes them,
+// judges runs by them, and works out what an update does to them. It builds and plays nothing.
 package golden
 
 import (
@@ -7,7 +8,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/samebits/samebits/internal/worker"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -35,11 +37,12 @@ type Golden struct {
 	Marks  []uint32 // the start of each tick's chained hash, which only says where
 }
 
-// New returns the record of a run, given its hashes from tick 0.
-func New(sc worker.Scenario, hashes []sim.Hash) Golden {
-	g := Golden{Scenario: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: sc.Players, Digest: hashes[len(hashes)-1]}
-	for _, hash := range hashes {
-		g.Marks = append(g.Marks, mark(hash))
+// New returns the record of a run, given its digests from tick 0.
+func New(sc protocol.Scenario, digests []trace.Digest) Golden {
+	g := Golden{Scenario: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: sc.Players, Digest: digests[len(digests)-1].Hash}
+	g.Marks = make([]uint32, len(digests))
+	for tick, digest := range digests {
+		g.Marks[tick] = mark(digest.Hash)
 	}
 	return g
 }
@@ -56,12 +59,8 @@ func FileName(scenario, class string) string {
 
 // FirstDifference returns the first tick that both records have and mark differently.
 func (g Golden) FirstDifference(other Golden) (tick int, differs bool) {
-	for tick := range min(len(g.Marks), len(other.Marks)) {
-		if g.Marks[tick] != other.Marks[tick] {
-			return tick, true
-		}
-	}
-	return 0, false
+	_, tick = trace.Part(trace.Dense[uint32](g.Marks), trace.Dense[uint32](other.Marks))
+	return tick, tick >= 0
 }
 
 // Changes lists how a newer record's scenario was set up differently, or returns "".

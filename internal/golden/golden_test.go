@@ -11,16 +11,17 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/samebits/samebits/internal/worker"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
 func record(name string, ticks int) Golden {
-	hashes := make([]sim.Hash, ticks+1)
+	hashes := make([]trace.Digest, ticks+1)
 	for tick := range hashes {
-		binary.BigEndian.PutUint32(hashes[tick][:], uint32(tick)*0x9e3779b9)
+		binary.BigEndian.PutUint32(hashes[tick].Hash[:], uint32(tick)*0x9e3779b9)
 	}
-	g := New(worker.Scenario{Name: name, Seed: math.MaxUint64, Ticks: ticks, Players: 2}, hashes)
+	g := New(protocol.Scenario{Name: name, Seed: math.MaxUint64, Ticks: ticks, Players: 2}, hashes)
 	g.Package, g.Class, g.SeenOn, g.Pinned, g.Inputs = "./game", "0123456789", "arm64 go1.26.8", true, sim.Hash{7}
 	return g
 }

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/structure"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
 )
@@ -25,12 +26,12 @@ var sideNames = result.DiffSides()
 // A side is a file, and a local run that agrees with it and so can fill its gaps.
 type side struct {
 	*Evidence
-	witness *localRun
+	local *localRun
 }
 
 func (s side) knownMarks() marks {
-	if s.witness != nil {
-		return s.witness.marks
+	if s.local != nil {
+		return s.local.marks
 	}
 	return s.marks
 }
@@ -39,11 +40,11 @@ func (s side) state(ctx context.Context, tick int) ([]sim.Field, bool, error) {
 	if fields, ok := s.stateAt(tick); ok {
 		return fields, true, nil
 	}
-	return s.witness.stateAt(ctx, tick)
+	return s.local.stateAt(ctx, tick)
 }
 
 // Compare finds where two files part. With workers, it also plays each side's inputs on them.
-func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*result.ReplayDiff, error) {
+func Compare(ctx context.Context, a, b *Evidence, locals []*client.Worker) (*result.ReplayDiff, error) {
 	d := &comparison{
 		ReplayDiff: result.ReplayDiff{Version: result.Version, Status: result.Fail, Agreed: -1, Files: [2]result.ReplayFile{a.summary(), b.summary()}},
 		sides:      [2]side{{Evidence: a}, {Evidence: b}},
@@ -55,11 +56,12 @@ func Compare(ctx context.Context, a, b *Evidence, locals []*workers.Worker) (*re
 	return &d.ReplayDiff, nil
 }
 
-func (d *comparison) judge(ctx context.Context, locals []*workers.Worker) error {
+func (d *comparison) judge(ctx context.Context, locals []*client.Worker) error {
 	a, b := d.sides[0].Evidence, d.sides[1].Evidence
 	if d.Mismatch = mismatch(a, b); d.Mismatch != "" {
 		if a.Kind == result.KindSnapshot && b.Kind == result.KindSnapshot {
-			d.Divergence = result.CompareAll(a.states[0].Tick, a.states[0].Fields, b.states[0].Fields)
+			fields := onEqualTerms(d.sides, a.states[0].Fields, b.states[0].Fields)
+			d.Divergence = result.CompareAll(a.states[0].Tick, fields[0], fields[1])
 		}
 		return nil
 	}
@@ -69,7 +71,7 @@ func (d *comparison) judge(ctx context.Context, locals []*workers.Worker) error 
 			return err
 		}
 	}
-	_, until := a.marks.part(b.marks)
+	_, until := trace.Part(a.marks, b.marks)
 	if until < 0 {
 		until = min(a.lastTick(), b.lastTick())
 	}
@@ -161,8 +163,8 @@ func inputText(input sim.Input) string {
 }
 
 // replayOn holds a local run of each side's inputs against that side's hashes, up to its first at or after a tick.
-func (d *comparison) replayOn(ctx context.Context, w *workers.Worker, until int) error {
-	outcome := result.LocalReplay{Target: w.Plan.Name, AgreesWith: []string{}, Label: check.Describe(w).Label()}
+func (d *comparison) replayOn(ctx context.Context, w *client.Worker, until int) error {
+	outcome := result.LocalReplay{Target: w.Name, AgreesWith: []string{}, Label: w.Summary().Label()}
 	for i := range d.sides {
 		s, name, source := &d.sides[i], sideNames[i], d.sides[i].Evidence
 		if source.Recording == nil {
@@ -176,21 +178,21 @@ func (d *comparison) replayOn(ctx context.Context, w *workers.Worker, until int)
 		}
 		at, _ := s.marks.find(until)
 		goal := s.marks[min(at, len(s.marks)-1)].tick
-		run, err := playLocally(ctx, w, source.Recording, goal)
-		if crash, ok := workers.AsCrash(err); ok {
+		run, err := playLocally(ctx, w, source, goal)
+		if crash, ok := trace.AsCrash(err); ok {
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("on %s's inputs it fails at %v", name, crash))
 			continue
 		} else if err != nil {
 			return err
 		}
-		switch agreed, tick := s.marks.part(run.marks); {
+		switch agreed, tick := trace.Part(s.marks, run.marks); {
 		case tick >= 0:
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("it parts from %s %s", name, report.Span(agreed, tick)))
 		case agreed < goal:
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("the inputs end before %s's tick %d", name, goal))
 		default:
-			if outcome.AgreesWith = append(outcome.AgreesWith, name); s.witness == nil {
-				s.witness = run
+			if outcome.AgreesWith = append(outcome.AgreesWith, name); s.local == nil {
+				s.local = run
 			}
 		}
 	}
@@ -201,7 +203,7 @@ func (d *comparison) replayOn(ctx context.Context, w *workers.Worker, until int)
 // locate returns the last tick known to agree, and the first known to differ, with its values if both sides have them.
 func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence, err error) {
 	a, b := sides[0], sides[1]
-	agreed, tick := a.knownMarks().part(b.knownMarks())
+	agreed, tick := trace.Part(a.knownMarks(), b.knownMarks())
 	edited, err := firstEdited(ctx, a, b)
 	if err != nil {
 		return 0, d, err
@@ -219,6 +221,7 @@ func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence
 			return agreed, result.At(tick), err
 		}
 	}
+	fields = onEqualTerms(sides, fields[0], fields[1])
 	return agreed, result.CompareAll(tick, fields[0], fields[1]), nil
 }
 
@@ -237,9 +240,21 @@ func firstEdited(ctx context.Context, a, b side) (int, error) {
 			}
 		}
 		// As in the hash, names don't count.
-		if known && !slices.EqualFunc(state.Fields, other, func(x, y sim.Field) bool { return x.Value == y.Value }) {
+		fields := onEqualTerms([2]side{a, b}, state.Fields, other)
+		if known && !slices.EqualFunc(fields[0], fields[1], func(x, y sim.Field) bool { return x.Value == y.Value }) {
 			return state.Tick, nil
 		}
 	}
 	return -1, nil
+}
+
+// onEqualTerms leaves the members of sets out of two states if either side's file is of the first release, which has none.
+func onEqualTerms(sides [2]side, a, b []sim.Field) [2][]sim.Field {
+	isMember := func(f sim.Field) bool { return f.Value.Type() == structure.Member }
+	for _, s := range sides {
+		if len(s.states) > 0 && s.states[0].StateHash == (sim.Hash{}) {
+			return [2][]sim.Field{slices.DeleteFunc(slices.Clone(a), isMember), slices.DeleteFunc(slices.Clone(b), isMember)}
+		}
+	}
+	return [2][]sim.Field{a, b}
 }

@@ -49,19 +49,9 @@ func (m marks) find(tick int) (int, bool) {
 	return slices.BinarySearchFunc(m, tick, func(m mark, tick int) int { return cmp.Compare(m.tick, tick) })
 }
 
-// part returns the first tick at which both have a hash and they differ, and the last before it at which
-// they are equal. Either may be -1.
-func (m marks) part(other marks) (agreed, tick int) {
-	agreed = -1
-	for _, mark := range m {
-		if i, ok := other.find(mark.tick); ok && other[i].hash != mark.hash {
-			return agreed, mark.tick
-		} else if ok {
-			agreed = mark.tick
-		}
-	}
-	return agreed, -1
-}
+func (m marks) Len() int { return len(m) }
+
+func (m marks) At(i int) (int, sim.Hash) { return m[i].tick, m[i].hash }
 
 // Load reads a file of any of the three kinds, and checks all of it.
 func Load(path string) (*Evidence, error) {

@@ -5,27 +5,37 @@ import (
 	"fmt"
 
 	"github.com/samebits/samebits/internal/report"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
 
 // CheckScenario fails unless the worker has the scenario that the evidence is of.
-func (e *Evidence) CheckScenario(w *workers.Worker) error {
+func (e *Evidence) CheckScenario(w *client.Worker) error {
 	if _, ok := w.Scenario(e.Scenario); ok {
 		return nil
 	}
 	return fmt.Errorf("%s is of scenario %q, and the package has only %s", e.Path, e.Scenario, w.ScenarioNames())
 }
 
+// play gives a worker the recording's inputs as far as a tick, or as far as it has them, and pays no
+// heed to its hashes. The caller must close the session.
+func (e *Evidence) play(ctx context.Context, w *client.Worker, until int) (*client.Session, error) {
+	until = min(until, e.Ticks)
+	sc := protocol.Scenario{Name: e.Scenario, Seed: e.Seed, Players: e.Players, Ticks: until}
+	return w.Play(ctx, protocol.Start{Scenario: sc, Recording: e.Recording}, until)
+}
+
 // A localRun is a recording's inputs, played here. It has the hash of every tick, which a file lacks.
 type localRun struct {
-	worker    *workers.Worker
-	recording []byte
+	worker    *client.Worker
+	recording *Evidence
 	marks     marks
 }
 
-func playLocally(ctx context.Context, w *workers.Worker, recording []byte, until int) (*localRun, error) {
-	s, err := w.Follow(ctx, recording, until)
+func playLocally(ctx context.Context, w *client.Worker, recording *Evidence, until int) (*localRun, error) {
+	s, err := recording.play(ctx, w, until)
 	if err != nil {
 		return nil, err
 	}
@@ -33,10 +43,10 @@ func playLocally(ctx context.Context, w *workers.Worker, recording []byte, until
 	return &localRun{w, recording, marksOf(s.Trace)}, nil
 }
 
-func marksOf(trace workers.Trace) marks {
-	all := make(marks, len(trace.Hashes))
-	for tick, hash := range trace.Hashes {
-		all[tick] = mark{tick, hash}
+func marksOf(played trace.Trace) marks {
+	all := make(marks, len(played.Digests))
+	for tick, digest := range played.Digests {
+		all[tick] = mark{tick, digest.Hash}
 	}
 	return all
 }
@@ -46,27 +56,27 @@ func (r *localRun) stateAt(ctx context.Context, tick int) ([]sim.Field, bool, er
 	if r == nil || tick >= len(r.marks) {
 		return nil, false, nil
 	}
-	s, err := r.worker.Follow(ctx, r.recording, tick)
+	s, err := r.recording.play(ctx, r.worker, tick)
 	if err != nil {
 		return nil, false, err
 	}
 	defer s.Close()
 	state, err := s.State()
-	return state.Fields, s.Digest() == r.marks[tick].hash, err
+	return state.Fields, s.Last().Hash == r.marks[tick].hash, err
 }
 
 // Snapshot returns the file of a snapshot at one tick of a recording, as a worker computes it. If the worker
 // has left the recording's hashes by then, the caveat is a clause that says so.
-func Snapshot(ctx context.Context, e *Evidence, w *workers.Worker, tick int) (file []byte, caveat string, err error) {
+func Snapshot(ctx context.Context, e *Evidence, w *client.Worker, tick int) (file []byte, caveat string, err error) {
 	if err := e.CheckScenario(w); err != nil {
 		return nil, "", err
 	}
-	s, err := w.Follow(ctx, e.Recording, tick)
+	s, err := e.play(ctx, w, tick)
 	if err != nil {
 		return nil, "", err
 	}
 	defer s.Close()
-	if agreed, parted := e.marks.part(marksOf(s.Trace)); parted >= 0 {
+	if agreed, parted := trace.Part(e.marks, marksOf(s.Trace)); parted >= 0 {
 		caveat = ", which is not the recorded state: this run parts from the replay " + report.Span(agreed, parted)
 	}
 	file, err = s.Snapshot()

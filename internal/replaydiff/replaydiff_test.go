@@ -10,10 +10,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/build"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/subject/scenario"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
@@ -69,10 +74,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func (q quirk) worker(t *testing.T, name string) *workers.Worker {
-	w := must(workers.InProcess(t.Context(), func() []sim.Scenario { return []sim.Scenario{q.scenario()} }))
-	w.Plan.Name = name
-	return w
+func (q quirk) worker(t *testing.T, name string) *client.Worker {
+	subject := scenario.InProcess{Scenarios: func(launch.Plan) []sim.Scenario { return []sim.Scenario{q.scenario()} }}
+	return must(subject.Worker(t.Context(), launch.Plan{Target: target.Target{Name: name}}, build.Variant{}, time.Minute))
 }
 
 func load(t *testing.T, file []byte) *Evidence {
@@ -89,7 +93,7 @@ func (q quirk) replayOf(t *testing.T, ticks int) *Evidence {
 	w := q.worker(t, "")
 	sc := w.Scenarios[0]
 	sc.Ticks = ticks
-	return load(t, must(w.Record(t.Context(), sc, 100, "")).File)
+	return load(t, must(w.Record(t.Context(), sc, protocol.Record{HashEvery: 100, Build: ""})).File)
 }
 
 func (q quirk) snapshot(t *testing.T, tick int) []byte {
@@ -156,23 +160,23 @@ func TestCompare(t *testing.T) {
 	for _, c := range []struct {
 		name   string
 		a, b   *Evidence
-		locals []*workers.Worker
+		locals []*client.Worker
 		want   []string
 	}{
 		{"reports of a slip that heals before the next hash", a, b, nil, []string{
 			"DIFFER first at tick 123, 1 of 2 values differs slip 0 1", "inputs the same through tick 13",
 			"1 lost; last before the divergence: gap at tick", "none lost, reordered or late", "network not the cause"}},
-		{"reports and local replays", a, b, []*workers.Worker{good, bad, quirk{slipAt: 122}.worker(t, "odd"), quirk{panicAt: 5}.worker(t, "ill")}, []string{
+		{"reports and local replays", a, b, []*client.Worker{good, bad, quirk{slipAt: 122}.worker(t, "odd"), quirk{panicAt: 5}.worker(t, "ill")}, []string{
 			"on good agrees with A; it parts from B at tick 123", "on odd agrees with neither", "on ill agrees with neither; on A's inputs it fails at tick 5: panic: boom"}},
-		{"the side at fault comes first", b, a, []*workers.Worker{good}, []string{"slip 1 0", "on good agrees with B"}},
-		{"a report without its replay", a, loadReport(t, desync[1]), []*workers.Worker{good}, []string{
+		{"the side at fault comes first", b, a, []*client.Worker{good}, []string{"slip 1 0", "on good agrees with B"}},
+		{"a report without its replay", a, loadReport(t, desync[1]), []*client.Worker{good}, []string{
 			"no replay", "first at tick 123", "builds differ", "agrees with A"}},
-		{"a report and a replay", b, whole, []*workers.Worker{good}, []string{"first at tick 123", "slip 1 0"}},
-		{"equal replays", whole, whole, []*workers.Worker{good}, []string{"SAME through tick 250", "agrees with both"}},
+		{"a report and a replay", b, whole, []*client.Worker{good}, []string{"first at tick 123", "slip 1 0"}},
+		{"equal replays", whole, whole, []*client.Worker{good}, []string{"SAME through tick 250", "agrees with both"}},
 		{"a cut replay", whole, load(t, whole.Recording[:len(whole.Recording)-1]), nil, []string{"cut off after tick 250", "SAME"}},
 		{"replays alone", whole, slips.replay(t), nil, []string{"DIFFER at one of ticks 101 to 200", "add the package"}},
-		{"replays and one witness", whole, slips.replay(t), []*workers.Worker{good}, []string{"ticks 101 to 200", "add --targets"}},
-		{"replays and a witness for each", whole, slips.replay(t), []*workers.Worker{good, bad}, []string{"first at tick 123", "slip 0 1"}},
+		{"replays and one witness", whole, slips.replay(t), []*client.Worker{good}, []string{"ticks 101 to 200", "add --targets"}},
+		{"replays and a witness for each", whole, slips.replay(t), []*client.Worker{good, bad}, []string{"first at tick 123", "slip 0 1"}},
 		{"inputs that the state ignores", whole, quirk{otherInputAt: 7}.replay(t), nil, []string{
 			"DIFFER in their inputs", "tick 7: player 1 has 0x0700 in A and 0x0709 in B"}},
 		{"snapshots", load(t, sound.snapshot(t, 130)), load(t, slips.snapshot(t, 130)), nil, []string{"DIFFER at tick 130", "slip 0 1"}},
@@ -180,15 +184,15 @@ func TestCompare(t *testing.T) {
 			"DIFFER at or before tick 130", "equal at this tick"}},
 		{"snapshots of two ticks", load(t, sound.snapshot(t, 1)), load(t, sound.snapshot(t, 2)), nil, []string{"A is of tick 1 and B of tick 2", "sum 2 6"}},
 		{"an edited snapshot", load(t, sound.snapshot(t, 50)), load(t, edited), nil, []string{"DIFFER at tick 50", "slip 0 4"}},
-		{"an edited snapshot and a replay", whole, load(t, edited), []*workers.Worker{good}, []string{"tick 50", "slip 0 4"}},
-		{"a snapshot and a replay", whole, load(t, slips.snapshot(t, 130)), []*workers.Worker{good}, []string{"DIFFER at tick 130", "slip 0 1"}},
+		{"an edited snapshot and a replay", whole, load(t, edited), []*client.Worker{good}, []string{"tick 50", "slip 0 4"}},
+		{"a snapshot and a replay", whole, load(t, slips.snapshot(t, 130)), []*client.Worker{good}, []string{"DIFFER at tick 130", "slip 0 1"}},
 		{"a State that writes nothing", quirk{stateless: true}.replay(t), quirk{stateless: true, slipAt: 5}.replay(t), nil, []string{"UNKNOWN: the state is empty"}},
 		{"empty snapshots", load(t, quirk{stateless: true}.snapshot(t, 9)), load(t, quirk{stateless: true}.snapshot(t, 9)), nil, []string{"UNKNOWN: the state is empty"}},
 		{"no tick in common", whole, load(t, slips.snapshot(t, 130)), nil, []string{"UNKNOWN: they have no tick's hash in common"}},
 		{"a slip after the last common hash", whole, slips.replayOf(t, 150), nil, []string{"UNKNOWN: they agree through tick 100 and both reach tick 150"}},
-		{"the same, with a witness", whole, slips.replayOf(t, 150), []*workers.Worker{good}, []string{"DIFFER at one of ticks 101 to 150"}},
-		{"the same, with a witness for the shorter", whole, slips.replayOf(t, 150), []*workers.Worker{bad}, []string{"UNKNOWN", "agrees with B"}},
-		{"a shorter replay and a witness", whole, sound.replayOf(t, 150), []*workers.Worker{good}, []string{"SAME through tick 150"}},
+		{"the same, with a witness", whole, slips.replayOf(t, 150), []*client.Worker{good}, []string{"DIFFER at one of ticks 101 to 150"}},
+		{"the same, with a witness for the shorter", whole, slips.replayOf(t, 150), []*client.Worker{bad}, []string{"UNKNOWN", "agrees with B"}},
+		{"a shorter replay and a witness", whole, sound.replayOf(t, 150), []*client.Worker{good}, []string{"SAME through tick 150"}},
 		{"a replay cut before its first flush", whole, load(t, whole.Recording[:len(whole.Recording)-20]), nil, []string{"UNKNOWN: B ends before its first tick"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -205,8 +209,8 @@ func TestCompare(t *testing.T) {
 
 func TestVerify(t *testing.T) {
 	recorded := quirk{}.replay(t)
-	verify := func(e *Evidence, claim *replay.Digest, fleet ...*workers.Worker) (*result.Verification, string) {
-		v := must(Verify(t.Context(), e, check.Fleet{Workers: fleet}, claim))
+	verify := func(e *Evidence, claim *replay.Digest, workers ...*client.Worker) (*result.Verification, string) {
+		v := must(Verify(t.Context(), e, fleet.Fleet{Workers: workers}, claim))
 		var text strings.Builder
 		report.Verification(&text, v)
 		if v.Failed() != strings.Contains(text.String(), "FAIL") {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/workers"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/sim/replay"
 )
 
@@ -19,44 +21,43 @@ const (
 )
 
 // Verify plays a recording on each worker. If claim is not nil, the digest must be that.
-func Verify(ctx context.Context, e *Evidence, fleet check.Fleet, claim *replay.Digest) (*result.Verification, error) {
-	verdicts, err := check.Parallel(ctx, fleet.Workers, func(ctx context.Context, w *workers.Worker) (result.ReplayVerdict, error) {
+func Verify(ctx context.Context, e *Evidence, f fleet.Fleet, claim *replay.Digest) (*result.Verification, error) {
+	verdicts, err := parallel.Map(ctx, f.Workers, func(ctx context.Context, w *client.Worker) (result.ReplayVerdict, error) {
 		return verifyOn(ctx, e, w, claim)
 	})
 	if err != nil {
 		return nil, err
 	}
-	var faithful *workers.Worker
+	var faithful *client.Worker
 	if i := slices.IndexFunc(verdicts, func(v result.ReplayVerdict) bool { return v.Digest != replay.Digest{} }); i >= 0 {
-		faithful = fleet.Workers[i]
+		faithful = f.Workers[i]
 	}
 	for i := range verdicts {
 		if verdicts[i].Reason == result.Diverged && (faithful != nil || len(e.states) > 0) {
-			if err := narrow(ctx, &verdicts[i], e, faithful, fleet.Workers[i]); err != nil {
+			if err := narrow(ctx, &verdicts[i], e, faithful, f.Workers[i]); err != nil {
 				return nil, err
 			}
 		}
 	}
-	v := &result.Verification{Version: result.Version, Targets: fleet.Describe(), Results: verdicts, File: e.summary()}
+	v := &result.Verification{Version: result.Version, Targets: f.Summary(), Results: verdicts, File: e.summary()}
 	if e.stateless() {
 		v.Warnings = []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
 	}
 	return v, nil
 }
 
-func verifyOn(ctx context.Context, e *Evidence, w *workers.Worker, claim *replay.Digest) (result.ReplayVerdict, error) {
+func verifyOn(ctx context.Context, e *Evidence, w *client.Worker, claim *replay.Digest) (result.ReplayVerdict, error) {
 	if err := e.CheckScenario(w); err != nil {
 		return result.ReplayVerdict{}, err
 	}
 	outcome, err := w.Verify(ctx, e.Recording)
 	v := result.ReplayVerdict{
-		Result: result.Result{Scenario: e.Scenario, Target: w.Plan.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
-		Agreed: outcome.Ticks, Digest: outcome.Digest, Label: check.Describe(w).Label(),
+		Result: result.Result{Scenario: e.Scenario, Target: w.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
+		Agreed: outcome.Ticks, Digest: outcome.Digest, Label: w.Summary().Label(),
 	}
-	switch crash, crashed := workers.AsCrash(err); {
+	switch crash, crashed := trace.AsCrash(err); {
 	case crashed:
-		v.Reason, v.Divergence, v.Message = result.Crashed, result.At(crash.Tick), crash.What
-		v.Agreed = e.lastMarkBefore(crash.Tick)
+		v.Result, v.Agreed = v.Crashed(crash), e.lastMarkBefore(crash.Tick)
 	case err != nil:
 		return result.ReplayVerdict{}, err
 	case outcome.Mismatch != nil:
@@ -81,14 +82,14 @@ func (e *Evidence) lastMarkBefore(tick int) int {
 
 // narrow finds the exact tick and the values, by way of a target that does agree with the recording,
 // or if that is nil, of a report's states.
-func narrow(ctx context.Context, v *result.ReplayVerdict, e *Evidence, faithful, straying *workers.Worker) (err error) {
+func narrow(ctx context.Context, v *result.ReplayVerdict, e *Evidence, faithful, straying *client.Worker) (err error) {
 	recorded, local := side{Evidence: e}, side{Evidence: &Evidence{}}
 	if faithful != nil {
-		if recorded.witness, err = playLocally(ctx, faithful, e.Recording, *v.Tick); err != nil {
+		if recorded.local, err = playLocally(ctx, faithful, e, *v.Tick); err != nil {
 			return err
 		}
 	}
-	if local.witness, err = playLocally(ctx, straying, e.Recording, *v.Tick); err != nil {
+	if local.local, err = playLocally(ctx, straying, e, *v.Tick); err != nil {
 		return err
 	}
 	agreed, divergence, err := locate(ctx, [2]side{recorded, local})
@@ -96,7 +97,7 @@ func narrow(ctx context.Context, v *result.ReplayVerdict, e *Evidence, faithful,
 		return err
 	}
 	if v.Agreed, v.Divergence = agreed, divergence; faithful != nil {
-		v.Against = faithful.Plan.Name
+		v.Against = faithful.Name
 	}
 	return nil
 }

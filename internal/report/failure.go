@@ -69,12 +69,12 @@ func (f failure) headline() string {
 		line += " against " + f.Against
 	case f.Check == result.Golden:
 		line += " against its golden"
-	case f.Setting != "":
+	case f.Setting != result.Setting{}:
 		line += fmt.Sprintf(", %s check (%s)", f.Check, f.Setting)
 	case f.Check != result.Run:
 		line += fmt.Sprintf(", %s check", f.Check)
 	}
-	if strings.Contains(f.Command, " --seed ") {
+	if f.OtherSeed {
 		line += fmt.Sprintf(", seed %d", f.Seed)
 	}
 	if f.Tick != nil {

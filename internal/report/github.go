@@ -23,7 +23,7 @@ func GitHub(log io.Writer, report *result.Report) error {
 		fmt.Fprintln(log, annotation(f, os.Getenv("GITHUB_WORKSPACE")))
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintln(log, "::warning title=samebits::"+commandData.Replace(printable.Line(warning.Scenario+": "+warning.Message)))
+		fmt.Fprintln(log, "::warning title=samebits::"+commandData.Replace(printable.Line(warning.String())))
 	}
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {

@@ -35,7 +35,7 @@ func Text(w io.Writer, report *result.Report) {
 		scenarioLines(w, report)
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintln(w, yellow("WARN"), printable.Line(warning.Scenario+": "+warning.Message))
+		fmt.Fprintln(w, yellow("WARN"), printable.Line(warning.String()))
 	}
 	for _, f := range failures(report) {
 		fmt.Fprintln(w, "\n"+red("FAIL"), printable.Line(f.headline()))
@@ -69,7 +69,13 @@ func targetLines(w io.Writer, report *result.Report) {
 	}
 	mode := ""
 	if report.Pinned {
-		mode = ", pinned,"
+		mode += ", pinned"
+	}
+	if report.Profile != "" {
+		mode += ", with the profile " + printable.Line(report.Profile)
+	}
+	if mode != "" {
+		mode += ","
 	}
 	fmt.Fprintf(w, "%s%s on %s\n", printable.Line(report.Package), mode, printable.Line(strings.Join(ran, ", ")))
 	for _, why := range missing {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // Verification prints a recording's outcome for a person: the file, then each target.
@@ -40,4 +41,14 @@ func Verification(w io.Writer, v *result.Verification) {
 			topicLine(w, "floats", "it was recorded in float class %s, and %s is of class %s", v.File.Class, r.Target, v.Targets[i].Class)
 		}
 	}
+}
+
+// Crash prints how a simulation failed while a file was being made from it.
+func Crash(w io.Writer, on result.Target, crash *trace.Crash) {
+	fmt.Fprintf(w, "FAIL %s: %s\n", on.Label(), printable.Lines(crash.Error()))
+}
+
+// Wrote prints that a replay or a snapshot was written.
+func Wrote(w io.Writer, on result.Target, path, summary string) {
+	fmt.Fprintln(w, printable.Line(fmt.Sprintf("wrote %s on %s: %s", path, on.Label(), summary)))
 }

@@ -2,10 +2,9 @@
 package result
 
 import (
-	"math"
 	"slices"
 
-	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // Report is everything that one command found.
@@ -13,6 +12,7 @@ type Report struct {
 	Version  int       `json:"version"`
 	Package  string    `json:"package,omitempty"`
 	Pinned   bool      `json:"pinned,omitempty"`
+	Profile  string    `json:"profile,omitempty"` // the default.pgo that the builds were guided by
 	Targets  []Target  `json:"targets,omitempty"`
 	Results  []Result  `json:"results"`
 	Warnings []Warning `json:"warnings,omitempty"`
@@ -56,10 +56,17 @@ func (t Target) Label() string {
 	return t.Name
 }
 
-// Warning is a sign that a scenario proves little.
+// Warning is a sign that a check proves less than it seems to. Without a scenario it is about all of them.
 type Warning struct {
 	Scenario string `json:"scenario"`
 	Message  string `json:"message"`
+}
+
+func (w Warning) String() string {
+	if w.Scenario == "" {
+		return w.Message
+	}
+	return w.Scenario + ": " + w.Message
 }
 
 // Result is the outcome of one check of one scenario on one target.
@@ -69,13 +76,17 @@ type Result struct {
 	Check    Check  `json:"check"`
 	Status   Status `json:"status"`
 	Seed     uint64 `json:"seed,string"`
-	Reason   Reason `json:"reason,omitempty"`
-	Message  string `json:"message,omitempty"`
+	// OtherSeed says that Seed is not the scenario's own.
+	OtherSeed bool `json:"otherSeed,omitempty"`
+
+	Reason  Reason          `json:"reason,omitempty"`
+	Crash   trace.CrashKind `json:"crash,omitempty"` // if the reason is Crashed
+	Message string          `json:"message,omitempty"`
 
 	// Against names the side that Want comes from, if that is another target.
 	Against string `json:"against,omitempty"`
 	// Setting is what was changed for the side that Got comes from, such as GOMAXPROCS=1.
-	Setting string `json:"setting,omitempty"`
+	Setting Setting `json:"setting,omitzero"`
 	Divergence
 	Command string `json:"command,omitempty"` // reproduces a failure
 
@@ -88,77 +99,28 @@ type Result struct {
 	FixChecked  bool     `json:"fixChecked,omitempty"`
 }
 
+// Failed returns the result as a failure.
+func (r Result) Failed(reason Reason, message string) Result {
+	r.Status, r.Reason, r.Message = Fail, reason, message
+	return r
+}
+
+// Skipped returns the result as a skip.
+func (r Result) Skipped(reason Reason, message string) Result {
+	r.Status, r.Reason, r.Message = Skip, reason, message
+	return r
+}
+
+// Crashed returns the result as the failure of a run that crashed.
+func (r Result) Crashed(crash *trace.Crash) Result {
+	r.Divergence, r.Crash = At(crash.Tick), crash.Kind
+	return r.Failed(Crashed, crash.What)
+}
+
 // Line is a line of source code.
 type Line struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	Code string `json:"code,omitempty"`
 	Note string `json:"note,omitempty"`
-}
-
-// Divergence is where two runs part.
-type Divergence struct {
-	Tick      *int     `json:"tick,omitempty"`
-	Fields    []Field  `json:"fields,omitempty"`    // the first MaxFields
-	Differing int      `json:"differing,omitempty"` // how many there are
-	Values    int      `json:"values,omitempty"`    // in the whole state
-	Growth    []Sample `json:"growth,omitempty"`
-}
-
-// MaxFields bounds the size of a report.
-const MaxFields = 100
-
-// Field is a value that differs.
-type Field struct {
-	Path     string  `json:"path"`
-	Want     string  `json:"want"`
-	Got      string  `json:"got"`
-	WantBits string  `json:"wantBits,omitempty"`
-	GotBits  string  `json:"gotBits,omitempty"`
-	ULPs     *uint64 `json:"ulps,omitempty"`
-}
-
-// Sample is how far two runs are apart at a tick.
-type Sample struct {
-	Tick      int     `json:"tick"`
-	Differing int     `json:"differing"`
-	Error     float64 `json:"error"` // the largest finite distance between two numbers
-}
-
-// At returns a divergence of which only the tick is known.
-func At(tick int) Divergence { return Divergence{Tick: &tick} }
-
-// Compare returns the divergence between two states of one tick.
-func Compare(tick int, want, got []sim.Field) Divergence { return compare(tick, want, got, MaxFields) }
-
-// CompareAll is Compare with no bound on the number of fields.
-func CompareAll(tick int, want, got []sim.Field) Divergence {
-	return compare(tick, want, got, math.MaxInt)
-}
-
-func compare(tick int, want, got []sim.Field, most int) Divergence {
-	differences := sim.Diff(want, got)
-	d := Divergence{Tick: &tick, Differing: len(differences), Values: max(len(want), len(got))}
-	for _, diff := range differences[:min(len(differences), most)] {
-		field := Field{Path: diff.Path, Want: diff.Want.String(), Got: diff.Got.String(), WantBits: diff.Want.Bits(), GotBits: diff.Got.Bits()}
-		if ulps, ok := diff.ULPs(); ok {
-			field.ULPs = &ulps
-		}
-		d.Fields = append(d.Fields, field)
-	}
-	return d
-}
-
-// Measure returns how far two states of one tick are apart.
-func Measure(tick int, want, got []sim.Field) Sample {
-	sample := Sample{Tick: tick}
-	for _, diff := range sim.Diff(want, got) {
-		sample.Differing++
-		a, aIsNumber := diff.Want.Number()
-		b, bIsNumber := diff.Got.Number()
-		if distance := math.Abs(a - b); aIsNumber && bIsNumber && distance <= math.MaxFloat64 {
-			sample.Error = max(sample.Error, distance)
-		}
-	}
-	return sample
 }

@@ -8,7 +8,10 @@ package structure
 
 // Watch receives the structure of each state that is hashed or captured.
 // Both digests are the same on every target, and 0 for a state that never calls Writer.Value.
-type Watch struct{ Types, Sharing uint64 }
+type Watch struct {
+	Types, Sharing uint64
+	Words          int // the state's size
+}
 
 // Watched is a simulation whose structure is wanted.
 type Watched interface{ StructureWatch() *Watch }

@@ -1,4 +1,5 @@
-// Package target names the platforms that scenarios run on, and says how a host runs each.
+// Package target names the platforms that a subject is checked on. A target is plain data: package
+// build says how to compile for it, and package launch how to run it.
 package target
 
 import (
@@ -7,33 +8,36 @@ import (
 	"strings"
 )
 
-// Target is an architecture with the settings that change its floats.
+// Target is an architecture with the settings that change its floats. The engine takes any, not only those of [All].
 type Target struct {
-	Name    string
-	GOARCH  string
+	Name   string
+	GOARCH string
+	// Level is the compiler's setting for the instruction set, spelt out so that the environment can't change it.
+	Level   string
+	GODEBUG string // a setting for run time
 	Core    bool
-	level   string // the compiler's setting for the instruction set, spelt out so that the environment can't change it
-	godebug string
-	qemu    string // the architecture's name in qemu
 }
 
-// All returns every target, the core ones first.
+// All returns the targets that users can name, the core ones first.
 func All() []Target {
 	return []Target{
-		{Name: "amd64", GOARCH: "amd64", Core: true, level: "GOAMD64=v1", qemu: "x86_64"},
-		{Name: "amd64-nofma", GOARCH: "amd64", Core: true, level: "GOAMD64=v1", qemu: "x86_64", godebug: "cpu.fma=off"},
-		{Name: "amd64-v3", GOARCH: "amd64", Core: true, level: "GOAMD64=v3", qemu: "x86_64"},
-		{Name: "386", GOARCH: "386", Core: true, level: "GO386=sse2"},
-		{Name: "arm64", GOARCH: "arm64", Core: true, level: "GOARM64=v8.0", qemu: "aarch64"},
-		{Name: "wasm", GOARCH: "wasm", Core: true, level: "GOWASM="},
-		{Name: "arm", GOARCH: "arm", level: "GOARM=7", qemu: "arm"},
-		{Name: "riscv64", GOARCH: "riscv64", level: "GORISCV64=rva20u64", qemu: "riscv64"},
-		{Name: "ppc64le", GOARCH: "ppc64le", level: "GOPPC64=power8", qemu: "ppc64le"},
-		{Name: "s390x", GOARCH: "s390x", qemu: "s390x"},
-		{Name: "loong64", GOARCH: "loong64", qemu: "loongarch64"},
-		{Name: "mips64le", GOARCH: "mips64le", level: "GOMIPS64=hardfloat", qemu: "mips64el"},
+		{Name: "amd64", GOARCH: "amd64", Level: "GOAMD64=v1", Core: true},
+		{Name: "amd64-nofma", GOARCH: "amd64", Level: "GOAMD64=v1", GODEBUG: "cpu.fma=off", Core: true},
+		{Name: "amd64-v3", GOARCH: "amd64", Level: AMD64V3, Core: true},
+		{Name: "386", GOARCH: "386", Level: "GO386=sse2", Core: true},
+		{Name: "arm64", GOARCH: "arm64", Level: "GOARM64=v8.0", Core: true},
+		{Name: "wasm", GOARCH: "wasm", Level: "GOWASM=", Core: true},
+		{Name: "arm", GOARCH: "arm", Level: "GOARM=7"},
+		{Name: "riscv64", GOARCH: "riscv64", Level: "GORISCV64=rva20u64"},
+		{Name: "ppc64le", GOARCH: "ppc64le", Level: "GOPPC64=power8"},
+		{Name: "s390x", GOARCH: "s390x"},
+		{Name: "loong64", GOARCH: "loong64"},
+		{Name: "mips64le", GOARCH: "mips64le", Level: "GOMIPS64=hardfloat"},
 	}
 }
+
+// AMD64V3 is the level that needs a processor with FMA.
+const AMD64V3 = "GOAMD64=v3"
 
 // Core returns the targets that run unless others are asked for.
 func Core() []Target { return slices.DeleteFunc(All(), func(t Target) bool { return !t.Core }) }
@@ -74,6 +78,3 @@ func Parse(list string) ([]Target, error) {
 	}
 	return slices.DeleteFunc(All(), func(t Target) bool { return !slices.Contains(chosen, t) }), nil
 }
-
-// GODEBUG returns the run-time setting that makes the target, if it has one.
-func (t Target) GODEBUG() string { return t.godebug }

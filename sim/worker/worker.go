@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"time"
 
-	"github.com/samebits/samebits/internal/worker"
+	"github.com/samebits/samebits/internal/worker/serve"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -18,7 +19,8 @@ func Main(scenarios func() []sim.Scenario) {
 	os.Stdin, os.Stdout = nil, os.Stderr
 	// Endless recursion should fail before it has taken a gigabyte in each of a dozen workers.
 	debug.SetMaxStack(256 << 20)
-	if err := worker.Serve(scenarios, in, out); err != nil {
+	setZone := func(utcOffset int) { time.Local = time.FixedZone("samebits", utcOffset) }
+	if err := (serve.Worker{Scenarios: scenarios, SetZone: setZone}).Serve(in, out); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

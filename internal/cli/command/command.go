@@ -36,7 +36,7 @@ type Version struct {
 
 // Main runs the program and returns its exit code.
 func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted()
 	defer stop()
 
 	answered := false // by --help or --version
@@ -56,6 +56,7 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	case err != nil:
 		err = fmt.Errorf("%w\nRun `%s --help` for usage", err, p.Name)
 	default:
+		warnOfRepeats(stderr, p.Name, parsed)
 		err = parsed.Run()
 	}
 
@@ -69,6 +70,31 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Lines(err.Error()))
 	return 2
+}
+
+// untilInterrupted turns each usual way of ending a command into the end of a context, so that the
+// command can remove its processes and temporary files.
+func untilInterrupted() (context.Context, context.CancelFunc) {
+	// Once this is asked for, writing to a closed pipe, as into head, is an error and no longer fatal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
+}
+
+// warnOfRepeats speaks up where a flag's last value replaces an earlier one, which would otherwise
+// look as if it had been checked. It is no error, since scripts override flags that way.
+func warnOfRepeats(stderr io.Writer, program string, parsed *kong.Context) {
+	given := map[*kong.Flag]int{}
+	for _, step := range parsed.Path {
+		if flag := step.Flag; flag != nil && !flag.IsBool() && !flag.IsCumulative() {
+			if given[flag]++; given[flag] == 2 {
+				fmt.Fprintf(stderr, "%s: warning: --%s is given more than once, and only the last counts\n", program, flag.Name)
+			}
+		}
+	}
 }
 
 func version() string {

@@ -17,8 +17,8 @@ import (
 var (
 	//go:embed recorder.go.txt
 	recorderSource string
-	//go:embed main.go.txt
-	mainSource string
+	//go:embed serve.go.txt
+	serveSource string
 )
 
 // functions lists those of math whose results are not exact, and so may differ.
@@ -44,18 +44,20 @@ func shapeOf(function string) shape {
 
 var mention = regexp.MustCompile(`\b(` + strings.Join(functions, "|") + `)\(`)
 
-// Overlay writes files to dir, and returns the overlay that makes a worker around the subject package
-// record one tick. Math's own functions are renamed, so their calls of each other are not recorded
+// Serve returns the source of a package that serves scenarios with the calls of one tick added to
+// their states. It needs the [Overlay].
+func Serve(tick int) string { return strings.Replace(serveSource, "TICK", strconv.Itoa(tick), 1) }
+
+// Overlay writes files to dir, and returns the overlay that makes package math record its
+// calls. Math's own functions are renamed, so their calls of each other are not recorded
 // and compile as before.
-func Overlay(dir, goroot, mainFile, subject string, tick int) (map[string]string, error) {
+func Overlay(dir, goroot string) (map[string]string, error) {
 	mathDir := filepath.Join(goroot, "src", "math")
 	entries, err := os.ReadDir(mathDir)
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]string{
-		mainFile: strings.NewReplacer("SUBJECT", subject, "TICK", strconv.Itoa(tick)).Replace(mainSource),
-	}
+	files := map[string]string{}
 	for _, entry := range entries {
 		path := filepath.Join(mathDir, entry.Name())
 		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

@@ -1,4 +1,4 @@
-// Package proc starts child processes that do not outlive their context.
+// Package proc starts child processes that outlive neither their context nor, on Linux, this process.
 package proc
 
 import (
@@ -8,10 +8,19 @@ import (
 )
 
 // Command is exec.CommandContext, except that on Linux cancelling also ends the child's own children.
+// If it may run for long, start it with this package's functions in place of its own methods.
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	// A stray grandchild may hold the pipes open.
 	cmd.WaitDelay = 10 * time.Second
 	endAsGroup(cmd)
 	return cmd
+}
+
+// Run starts a command and waits for it.
+func Run(cmd *exec.Cmd) error {
+	if err := Start(cmd); err != nil {
+		return err
+	}
+	return cmd.Wait()
 }

@@ -5,21 +5,46 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
+// parentThread runs what it is sent on one thread that never ends. Linux sends Pdeathsig when the
+// thread that started a child ends, not the process, and Go ends any thread whose goroutine returns
+// while locked to it.
+var parentThread = sync.OnceValue(func() chan<- func() {
+	jobs := make(chan func())
+	go func() {
+		runtime.LockOSThread()
+		for job := range jobs {
+			job()
+		}
+	}()
+	return jobs
+})
+
 func endAsGroup(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
 
-// StartOnOneCPU starts a command for which runtime.NumCPU is 1. The child takes after the thread
-// that starts it.
-func StartOnOneCPU(cmd *exec.Cmd) error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+// Start starts a [Command] that is killed if this process is.
+func Start(cmd *exec.Cmd) error { return startWith(cmd, (*exec.Cmd).Start) }
+
+// StartOnOneCPU is Start for a command whose runtime.NumCPU is to be 1.
+func StartOnOneCPU(cmd *exec.Cmd) error { return startWith(cmd, startConfined) }
+
+func startWith(cmd *exec.Cmd, start func(*exec.Cmd) error) error {
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
+	started := make(chan error)
+	parentThread() <- func() { started <- start(cmd) }
+	return <-started
+}
+
+// startConfined confines the calling thread for a moment, since the child takes after it.
+func startConfined(cmd *exec.Cmd) error {
 	var all, one unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &all); err != nil {
 		return err

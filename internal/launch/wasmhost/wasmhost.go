@@ -1,7 +1,7 @@
-// Package wasmhost runs wasip1 programs in wazero.
+// Package wasmhost runs a wasip1 program in wazero, as if it were this process.
 //
-// Each runs in a copy of the current executable. A process can be killed when a simulation hangs,
-// where making wazero interruptible would slow every loop many times over.
+// The samebits command does so when it is called with a hidden argument. A user's test binary must
+// not, so the suite builds the small program in the folder below.
 package wasmhost
 
 import (
@@ -23,30 +23,22 @@ import (
 	"github.com/samebits/samebits/internal/cachedir"
 )
 
-const flag = "-samebits.wasmhost"
-
-// This is an init so that any program that links the engine can be the host, test binaries too.
-func init() {
-	if len(os.Args) != 3 || os.Args[1] != flag {
-		return
+// Main runs the binary that the first argument names, with the others, and returns its exit code.
+func Main(args []string) int {
+	err := errors.New("name a wasip1 binary")
+	if len(args) > 0 {
+		err = run(context.Background(), args[0], args[1:])
 	}
-	err := run(context.Background(), os.Args[2])
 	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
-		os.Exit(int(exit.ExitCode()))
+		return int(exit.ExitCode())
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "wazero:", err)
-		os.Exit(1)
+		return 1
 	}
-	os.Exit(0)
+	return 0
 }
 
-// Command returns the command line that runs a wasip1 binary.
-func Command(binary string) ([]string, error) {
-	self, err := os.Executable()
-	return []string{self, flag, binary}, err
-}
-
-func run(ctx context.Context, binary string) error {
+func run(ctx context.Context, binary string, args []string) error {
 	code, err := os.ReadFile(binary)
 	if err != nil {
 		return err
@@ -66,7 +58,7 @@ func run(ctx context.Context, binary string) error {
 	// The date stays wazero's fixed one, which shows up a simulation that reads it: reruns come
 	// too close together to.
 	volume := filepath.VolumeName(dir)
-	config := wazero.NewModuleConfig().WithArgs("worker").
+	config := wazero.NewModuleConfig().WithArgs(slices.Concat([]string{filepath.Base(binary)}, args)...).
 		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
 		WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
 		WithFSConfig(wazero.NewFSConfig().WithReadOnlyDirMount(volume+string(filepath.Separator), "/"))

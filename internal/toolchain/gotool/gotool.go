@@ -45,7 +45,7 @@ func (g Go) Run(ctx context.Context, args ...string) (stdout, stderr []byte, err
 	var out, diagnostics bytes.Buffer
 	cmd := g.Command(ctx, args...)
 	cmd.Stdout, cmd.Stderr = &out, &diagnostics
-	err = cmd.Run()
+	err = proc.Run(cmd)
 	switch message := strings.TrimSpace(diagnostics.String()); {
 	case ctx.Err() != nil:
 		err = ctx.Err()

@@ -58,15 +58,21 @@ func newCall(ctx context.Context, g gotool.Go, args []string) (*call, error) {
 	if c.settings, err = c.Settings(ctx); err != nil {
 		return nil, err
 	}
-	words, err := splitQuoted(c.settings.GOFLAGS)
+	general, err := parseGOFLAGS(c.settings.GOFLAGS)
+	c.flags = append(general, c.flags...)
+	return c, err
+}
+
+func parseGOFLAGS(goflags string) ([]flag, error) {
+	words, err := splitQuoted(goflags)
 	if err != nil {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
-	for _, word := range slices.Backward(words) {
-		f, _ := parseFlag(word)
-		c.flags = slices.Insert(c.flags, 0, f)
+	flags := make([]flag, len(words))
+	for i, word := range words {
+		flags[i], _ = parseFlag(word)
 	}
-	return c, nil
+	return flags, nil
 }
 
 func parseFlag(word string) (f flag, hasValue bool) {
@@ -142,3 +148,9 @@ func (c *call) abs(path string) string {
 }
 
 func (c *call) mathDir() string { return filepath.Join(c.settings.GOROOT, "src", "math") }
+
+// FlagValue returns the value that GOFLAGS gives a flag, or "".
+func FlagValue(goflags, name string) (string, error) {
+	flags, err := parseGOFLAGS(goflags)
+	return (&call{flags: flags}).value(name), err
+}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
@@ -43,7 +44,7 @@ func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writ
 	return s.apply(ctx, g, args, func(g gotool.Go, args []string) error {
 		cmd := g.Command(ctx, args...)
 		cmd.Stdout, cmd.Stderr = stdout, stderr
-		if err := cmd.Run(); err != nil {
+		if err := proc.Run(cmd); err != nil {
 			return fmt.Errorf("go build: %w", err)
 		}
 		return nil

@@ -17,16 +17,20 @@ import (
 	"faults/maporder"
 	"faults/mathexp"
 	"faults/mathsin"
+	"faults/modetype"
 	"faults/nansign"
 	"faults/oklocale"
 	"faults/okmapsum"
 	"faults/okrounded"
+	"faults/okscript"
 	"faults/rawbytes"
 	"faults/selectready"
+	"faults/setmember"
 	"faults/shallowsnap"
 	"faults/sortties"
 	"faults/unsavedcache"
 	"faults/wallclock"
+	"faults/whichunit"
 
 	"github.com/samebits/samebits/sim"
 )
@@ -46,15 +50,19 @@ func Scenarios() []sim.Scenario {
 		maporder.Scenarios(),
 		mathexp.Scenarios(),
 		mathsin.Scenarios(),
+		modetype.Scenarios(),
 		nansign.Scenarios(),
 		oklocale.Scenarios(),
 		okmapsum.Scenarios(),
 		okrounded.Scenarios(),
+		okscript.Scenarios(),
 		rawbytes.Scenarios(),
 		selectready.Scenarios(),
+		setmember.Scenarios(),
 		shallowsnap.Scenarios(),
 		sortties.Scenarios(),
 		unsavedcache.Scenarios(),
 		wallclock.Scenarios(),
+		whichunit.Scenarios(),
 	)
 }

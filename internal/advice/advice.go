@@ -1,0 +1,66 @@
+// Package advice writes the command lines that a report tells the user to run.
+package advice
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/samebits/samebits/internal/printable"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/worker/client"
+)
+
+// Commands is what a command line needs to mean the same subject, goldens and mode as this run.
+type Commands struct {
+	Subject subject.About
+	Goldens string // the folder, if it is not the usual one
+	Pinned  bool
+	Timeout time.Duration
+	Host    string // the target that needs no naming
+}
+
+// Update returns the command that regenerates the goldens.
+func (c Commands) Update() string { return c.line("update") }
+
+// Repeat returns the command that gives one result again.
+func (c Commands) Repeat(r result.Result) string {
+	targets := r.Target
+	if r.Against != "" && r.Against != c.Host && r.Against != r.Target {
+		targets = r.Against + "," + r.Target
+	}
+	flags := []string{"--run", "^" + regexp.QuoteMeta(r.Scenario) + "$", "--targets", targets}
+	if r.OtherSeed {
+		flags = append(flags, "--seed", strconv.FormatUint(r.Seed, 10))
+	}
+	if r.Setting.Variable == result.GoRelease {
+		flags = append(flags, "--go", r.Setting.Value)
+	}
+	return c.line("check", flags...)
+}
+
+func (c Commands) line(verb string, flags ...string) string {
+	if c.Goldens != "" {
+		flags = slices.Insert(flags, 0, "--goldens", c.Goldens)
+	}
+	if c.Timeout != 0 && c.Timeout != client.DefaultTimeout {
+		flags = append(flags, "--timeout", c.Timeout.String())
+	}
+	if c.Pinned {
+		flags = append(flags, "--pinned")
+	}
+	return printable.Command(slices.Concat(c.tool(), []string{verb}, c.Subject.Words, flags)...)
+}
+
+// tool goes by go.mod, since a module that lists the tool need not have it on PATH.
+func (c Commands) tool() []string {
+	if mod, _ := os.ReadFile(filepath.Join(c.Subject.ModuleDir, "go.mod")); bytes.Contains(mod, []byte("/samebits/cmd/samebits")) {
+		return []string{"go", "tool", "samebits"}
+	}
+	return []string{"samebits"}
+}

@@ -1,0 +1,105 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/pin"
+)
+
+// Variant is a way to compile. The zero Variant is a plain build.
+type Variant struct {
+	Switches  pin.Switches
+	Toolchain string // a value for GOTOOLCHAIN
+	// Serve is the source of a package to call in place of sim/worker, for an experiment that watches the scenarios.
+	Serve string
+}
+
+// Mode returns the variant for pinned mode, or the plain one.
+func Mode(pinned bool) Variant {
+	return Variant{Switches: pin.Switches{NoFusion: pinned, PureMath: pinned}}
+}
+
+// Recipe is what to compile.
+type Recipe struct {
+	Main  string            // the main package, as the go command would be given it
+	Files map[string]string // the text that the build sees at each of these paths
+}
+
+// Binary is a program that was built.
+type Binary struct {
+	Path        string
+	Diagnostics []byte // what the compiler printed
+}
+
+// Error is the go command's refusal to build a package for a target.
+type Error struct {
+	Pattern string
+	Target  target.Target
+	Foreign bool // the target is not of the host's architecture
+	Output  error
+}
+
+func (e *Error) Error() string {
+	if e.Foreign {
+		return fmt.Sprintf("%s does not build for %s: fix that, or leave the target out with --targets\n%v", e.Pattern, e.Target.Name, e.Output)
+	}
+	return fmt.Sprintf("%s does not build:\n%v", e.Pattern, e.Output)
+}
+
+// Compile builds a recipe, once for each system, target and variant. Targets that differ only at run time share a binary.
+func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t target.Target, variant Variant) (Binary, error) {
+	env := []string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + t.GOARCH}
+	if t.Level != "" {
+		env = append(env, t.Level)
+	}
+	if variant.Toolchain != "" {
+		env = append(env, "GOTOOLCHAIN="+variant.Toolchain)
+	}
+	return p.binaries.Get(ctx, func() (Binary, error) {
+		switches, err := p.overlay(variant.Switches, recipe.Files)
+		if err != nil {
+			return Binary{}, err
+		}
+		binary := Binary{Path: p.newFile(t.GOARCH + ".exe")}
+		args := []string{"-buildvcs=false", "-o", binary.Path}
+		if p.Profile != "" {
+			args = append(args, "-pgo="+p.Profile)
+		}
+		binary.Diagnostics, err = pin.Build(ctx, p.Go.With(env...), switches, append(args, recipe.Main)...)
+		if err != nil && ctx.Err() == nil {
+			err = &Error{p.Pattern, t, t.GOARCH != p.Settings.GOHOSTARCH, err}
+		}
+		return binary, err
+	}, env, variant.Switches, recipe)
+}
+
+// overlay returns the switches with files added to what the build sees.
+func (p *Package) overlay(switches pin.Switches, files map[string]string) (pin.Switches, error) {
+	overlay := map[string]string{}
+	for seen, text := range files {
+		overlay[seen] = p.newFile(filepath.Base(seen))
+		if err := os.WriteFile(overlay[seen], []byte(text), 0o666); err != nil {
+			return switches, err
+		}
+	}
+	maps.Copy(overlay, switches.Overlay)
+	switches.Overlay = overlay
+	return switches, nil
+}
+
+func (p *Package) newFile(name string) string {
+	return filepath.Join(p.scratch, fmt.Sprintf("%d-%s", p.named.Add(1), name))
+}
+
+// Tool builds a program that the package's module can import, to run on this machine.
+func (p *Package) Tool(ctx context.Context, importPath string) (string, error) {
+	path := p.newFile("tool.exe")
+	g := p.Go.With("CGO_ENABLED=0", "GOOS="+p.Settings.GOHOSTOS, "GOARCH="+p.Settings.GOHOSTARCH)
+	_, _, err := g.Run(ctx, "build", "-buildvcs=false", "-ldflags=-s", "-o", path, importPath)
+	return path, err
+}

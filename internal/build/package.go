@@ -1,0 +1,153 @@
+// Package build turns a user's Go package into a binary for a target.
+//
+// It builds as the user's own go build would, with their GOFLAGS and their profile, and then with a
+// [Variant]'s switches on top. What goes into the binary is the subject's affair, which it says in a
+// [Recipe]. Generated files exist only in an overlay, so nothing is written to the user's tree.
+package build
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/samebits/samebits/internal/memo"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
+)
+
+// Samebits is the path of this module.
+const Samebits = "github.com/samebits/samebits"
+
+// Package is a Go package in a user's module, or one that the module depends on.
+type Package struct {
+	Listed
+	Pattern   string   // as the user gave it
+	ModuleDir string   // of the user's module, which goldens belong to
+	Imports   []string // every package that it is built from, itself too, but not the standard library
+	Go        gotool.Go
+	Settings  gotool.Settings
+
+	Profile  string   // the file that guides the compiler, if the game ships with one
+	Warnings []string // ways in which the binaries may differ from the game that ships
+
+	listed   []Listed
+	scratch  string // holds the binaries until Close
+	binaries memo.Table[Binary]
+	named    atomic.Int32 // how many files have been named in scratch
+}
+
+// Listed is what the go command says of a package.
+type Listed struct {
+	ImportPath, Name, Dir string
+	Standard, DepOnly     bool
+	GoFiles, CgoFiles     []string
+	Deps                  []string
+	Error                 *struct{ Err string }
+	Module                *struct {
+		Path, Dir string
+		Main      bool
+	}
+}
+
+const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,Deps,Error,Module"
+
+// Place is where to look for a package, and to keep what is built.
+type Place struct {
+	Go      gotool.Go // its Dir is where patterns apply
+	Scratch string    // the folder to make a temporary one in; by default the system's
+}
+
+// Find returns the one package that a pattern names. The caller must close it.
+func Find(ctx context.Context, place Place, pattern string) (_ *Package, err error) {
+	p := &Package{Pattern: pattern, Go: place.Go}
+	if p.Go.Dir, err = filepath.Abs(p.Go.Dir); err != nil {
+		return nil, err
+	}
+	if p.Settings, err = p.Go.Settings(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.Settings.RequireModule(); err != nil {
+		return nil, err
+	}
+	if err := p.load(ctx); err != nil {
+		return nil, err
+	}
+	if p.ModuleDir = filepath.Dir(p.Settings.GOMOD); p.InOwnModule() {
+		p.ModuleDir = p.Module.Dir
+	}
+	if err := p.findProfile(ctx); err != nil {
+		return nil, err
+	}
+	if p.scratch, err = os.MkdirTemp(place.Scratch, "samebits-"); err != nil {
+		return nil, err
+	}
+	// With its own files in there too, an interrupted go command leaves nothing behind.
+	p.Go = p.Go.With("GOTMPDIR=" + p.scratch)
+	return p, nil
+}
+
+// Close removes all that was built.
+func (p *Package) Close() error { return os.RemoveAll(p.scratch) }
+
+// InOwnModule reports whether the package is the user's. Go lays no overlay over a dependency.
+func (p *Package) InOwnModule() bool { return p.Module != nil && p.Module.Main }
+
+// List asks the go command about packages and all that they import, and leaves their errors to the caller.
+func (p *Package) List(ctx context.Context, patterns ...string) ([]Listed, error) {
+	g := p.Go
+	// Without a C compiler, Go would quietly leave cgo files out.
+	if os.Getenv("CGO_ENABLED") != "0" {
+		g = g.With("CGO_ENABLED=1")
+	}
+	return gotool.List[Listed](ctx, g, slices.Concat([]string{"-e", "-deps", "-buildvcs=false", "-pgo=off", listedFields, "--"}, patterns)...)
+}
+
+func (p *Package) load(ctx context.Context) (err error) {
+	if strings.HasSuffix(p.Pattern, ".go") {
+		return fmt.Errorf("%s is a file: name its folder, as in ./scenarios", p.Pattern)
+	}
+	if p.listed, err = p.List(ctx, p.Pattern); err != nil {
+		return fmt.Errorf("can't load %s: %w", p.Pattern, err)
+	}
+	roots := slices.DeleteFunc(slices.Clone(p.listed), func(l Listed) bool { return l.DepOnly })
+	if len(roots) != 1 {
+		return fmt.Errorf("%s matches %d packages: name one", p.Pattern, len(roots))
+	}
+	switch p.Listed = roots[0]; {
+	case p.Error != nil && p.Name == "":
+		return fmt.Errorf("can't load %s: %s\nName the package by a path that starts with a dot, as in ./scenarios, or . for this folder", p.Pattern, p.Error.Err)
+	case p.Error != nil:
+		return fmt.Errorf("can't load %s: %s", p.Pattern, p.Error.Err)
+	}
+	for _, dep := range p.listed {
+		if dep.Standard {
+			continue
+		}
+		if len(dep.CgoFiles) > 0 {
+			return fmt.Errorf("%s uses cgo, which can't be built for other targets: keep it out of what %s imports, "+
+				"or set CGO_ENABLED=0 if your game is built that way", dep.ImportPath, p.Pattern)
+		}
+		p.Imports = append(p.Imports, dep.ImportPath)
+	}
+	return nil
+}
+
+// Dependency returns what is known of a package that this one is built from.
+func (p *Package) Dependency(importPath string) (Listed, bool) {
+	at := slices.IndexFunc(p.listed, func(l Listed) bool { return l.ImportPath == importPath })
+	if at < 0 {
+		return Listed{}, false
+	}
+	return p.listed[at], true
+}
+
+// ModulePath returns the path of the user's module.
+func (p *Package) ModulePath() string {
+	text, _ := os.ReadFile(filepath.Join(p.ModuleDir, "go.mod")) // the go command has just read it
+	return modfile.ModulePath(text)
+}

@@ -1,0 +1,35 @@
+package check
+
+import (
+	"context"
+
+	"github.com/samebits/samebits/internal/bundle"
+	"github.com/samebits/samebits/internal/result"
+)
+
+// SaveBundles writes a bundle for each of a report's divergences into a folder, and returns their paths.
+func (c *Checker) SaveBundles(ctx context.Context, dir string, report *result.Report) (paths []string, err error) {
+	for _, r := range report.Results {
+		if !bundle.Wanted(r) {
+			continue
+		}
+		t, err := c.Machine.Target(r.Target)
+		if err != nil {
+			return paths, err
+		}
+		toolchain := ""
+		if r.Check == result.Toolchain {
+			toolchain = c.Toolchain
+		}
+		w, err := c.WorkerBy(ctx, t, toolchain)
+		if err != nil {
+			return paths, err
+		}
+		path, err := bundle.Save(ctx, dir, report, w, r)
+		if err != nil {
+			return paths, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+)
+
+// A follower is a trial that is being played.
+type follower struct {
+	trial
+	session *client.Session // nil if it could not start
+	agrees  bool
+	err     error
+}
+
+// A lead is a reference run and how trials compared with it.
+type lead struct {
+	trace      trace.Trace
+	finalState sim.Hash
+	warnings   []string
+	results    []result.Result // one for each trial that ended
+
+	inputsMatter, inputsIgnored bool // as some trial with other inputs has shown
+}
+
+// leadTrials plays a reference run a block of ticks at a time, and after each block has the trials
+// follow it. A trial stops by itself at the first tick that differs, and the reference holds the states
+// of its last block. So both can give their values at that tick, from the very runs that differed,
+// which a second attempt at a fault of chance could not. The error is the reference's.
+func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, trials []trial) (l lead, err error) {
+	reference, err := w.Play(ctx, protocol.Start{Scenario: sc, Mode: protocol.Reviewed}, 0)
+	if err != nil {
+		return l, err
+	}
+	defer reference.Close()
+	var followers []*follower
+	for _, t := range trials {
+		f := &follower{trial: t}
+		if f.session, f.err = t.start(ctx, w, sc); f.err == nil {
+			defer f.session.Close()
+			f.agrees = f.session.Unsupported == "" && f.session.Last() == reference.Last()
+		}
+		followers = append(followers, f)
+	}
+
+	// If the reference crashes, the trials still follow it that far: a difference before it is the real news.
+	var crash error
+	for {
+		for _, f := range followers {
+			if !f.agrees {
+				if err := l.retire(f, reference, newResult(sc, w.Name, f.check)); err != nil {
+					return l, err
+				}
+			}
+		}
+		followers = slices.DeleteFunc(followers, func(f *follower) bool { return !f.agrees })
+		if l.unrepeatable() {
+			return l, nil
+		} else if crash != nil {
+			return l, crash
+		} else if reference.Tick() == sc.Ticks {
+			break
+		}
+		crash = reference.StepBlock(sc.Ticks)
+		if _, ok := trace.AsCrash(crash); crash != nil && !ok {
+			return l, crash
+		}
+		var group sync.WaitGroup
+		for _, f := range followers {
+			group.Go(func() { f.agrees, f.err = f.session.Follow(reference.Digests) })
+		}
+		group.Wait()
+	}
+
+	for _, f := range followers {
+		if f.check != "" {
+			l.results = append(l.results, newResult(sc, w.Name, f.check))
+		} else if f.session.Inputs != reference.Inputs {
+			l.inputsIgnored = true
+		}
+	}
+	if l.trace, l.warnings = reference.Trace, reference.Warnings; l.inputsIgnored && !l.inputsMatter {
+		l.warnings = append(l.warnings, "the inputs change nothing: other inputs give the same state at every tick")
+	}
+	l.finalState, err = reference.StateHash()
+	return l, err
+}
+
+// retire ends a trial that follows no further, and notes its result.
+func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (err error) {
+	if f.session != nil {
+		defer f.session.Close()
+	}
+	r.Setting = f.setting
+	switch {
+	case f.err != nil:
+		r, err = crashed(r, f.err)
+	case f.session.Unsupported != "":
+		r = r.Skipped(result.NotApplicable, f.session.Unsupported)
+	case f.check == "":
+		l.inputsMatter = true
+	default:
+		r, err = f.compare(r, reference)
+	}
+	if f.check != "" {
+		l.results = append(l.results, r)
+	}
+	return err
+}
+
+// compare gives the values at the tick where a follower has stopped.
+func (f *follower) compare(r result.Result, reference *client.Session) (result.Result, error) {
+	tick := f.session.Tick()
+	got, err := f.session.State()
+	if err != nil {
+		return crashed(r, err)
+	}
+	want, err := reference.StateAt(tick)
+	if _, gone := trace.AsCrash(err); gone {
+		r.Divergence = result.At(tick)
+		return r.Failed(result.Diverged, "the run that it was compared with crashed soon after, and took its values along"), nil
+	}
+	if f.mode.Restores() {
+		want.Sharing, got.Sharing = nil, nil
+	}
+	return diverged(r, tick, want, got), err
+}
+
+// verdict returns a check's earliest failure, if it has one.
+func (l lead) verdict(check result.Check) (verdict result.Result) {
+	for _, r := range l.results {
+		if r.Check == check && (verdict.Status != result.Fail || r.Status == result.Fail && *r.Tick < *verdict.Tick) {
+			verdict = r
+		}
+	}
+	return verdict
+}
+
+func (l lead) unrepeatable() bool { return l.verdict(result.Rerun).Status == result.Fail }

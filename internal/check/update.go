@@ -1,0 +1,74 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/golden"
+	"github.com/samebits/samebits/internal/parallel"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/worker/protocol"
+)
+
+// A recording is what came of one scenario.
+type recording struct {
+	golden.Recording
+	results  []result.Result
+	warnings []result.Warning
+}
+
+// Update regenerates the goldens of every selected scenario that is sound. Its report holds the
+// failures of the others, and what happened to each file.
+func (c *Checker) Update(ctx context.Context) (*result.Report, error) {
+	targets := c.TargetsOrCore()
+	if c.Targets == nil && slices.ContainsFunc(c.Scenarios, func(sc protocol.Scenario) bool { return sc.PerFloatClass }) {
+		targets = target.All()
+	}
+	c.Progress.Expect(len(c.Scenarios))
+	f, err := c.Fleet(ctx, targets)
+	if err != nil {
+		return nil, err
+	}
+	recordings, err := parallel.Map(ctx, c.Scenarios, func(ctx context.Context, sc protocol.Scenario) (recording, error) {
+		return c.record(ctx, sc, f)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	report := c.NewReport(f)
+	report.Warnings = c.subjectWarnings()
+	var toSave []golden.Recording
+	for _, r := range recordings {
+		report.Results, report.Warnings = append(report.Results, c.finish(r.results)...), append(report.Warnings, r.warnings...)
+		toSave = append(toSave, r.Recording)
+	}
+	whole := c.Run == nil && (c.Targets == nil || len(c.Targets) >= len(target.All()))
+	report.Files, err = c.Goldens.Revise(toSave, whole && !report.Failed())
+	return report, err
+}
+
+func (c *Checker) record(ctx context.Context, sc protocol.Scenario, f fleet.Fleet) (recording, error) {
+	done := c.Progress.Begin("record " + sc.Name)
+	host, err := c.onHost(ctx, sc, result.Rerun, result.SecondMatch, result.Environment)
+	r := recording{golden.Recording{Scenario: sc}, host.results, host.warnings}
+	var runs []targetRun
+	if err == nil && host.unfit == "" {
+		runs, err = c.play(ctx, host, f)
+	}
+	if err != nil {
+		return r, err
+	}
+	done()
+	for _, run := range runs {
+		if run.worker != c.Host {
+			r.results = append(r.results, run.Comparison)
+		}
+	}
+	if !result.AnyFailed(r.results) {
+		r.Runs = forGoldens(runs)
+	}
+	return r, nil
+}

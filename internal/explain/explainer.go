@@ -1,0 +1,131 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/samebits/samebits/internal/build"
+	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/memo"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/bisect"
+	"github.com/samebits/samebits/internal/toolchain/pin"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/vet"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
+)
+
+// An explainer builds and plays what the inquiries into one report need, each thing once.
+type explainer struct {
+	*check.Checker
+	source  subject.Source
+	Package *build.Package // the source's
+	report  *result.Report
+	past    *past // nil without --against
+
+	played  memo.Table[trace.Trace]
+	vetted  memo.Table[[]vet.Finding]
+	guilty  []bisect.Line // found so far; the likeliest suspects for the next failure
+	scratch string
+}
+
+// A side is one of two that are compared.
+type side struct {
+	target.Target
+	toolchain string // empty for the usual one
+}
+
+func (s side) String() string { return strings.TrimSpace(s.Name + " " + s.toolchain) }
+
+var pinned = build.Mode(true).Switches
+
+func withExplainer(ctx context.Context, checker *check.Checker, report *result.Report, against string, do func(*explainer) error) (err error) {
+	source, ok := checker.Subject.(subject.Source)
+	if !ok {
+		return fmt.Errorf("%s is not built from Go code here, so there is nothing to experiment on", checker.About.Name)
+	}
+	e := &explainer{Checker: checker, source: source, Package: source.Package(), report: report}
+	if e.scratch, err = os.MkdirTemp("", "samebits-explain-"); err != nil {
+		return err
+	}
+	defer func() {
+		if err = errors.Join(err, os.RemoveAll(e.scratch)); e.past != nil {
+			err = errors.Join(err, e.past.close())
+		}
+	}()
+	if against != "" {
+		if err := e.openPast(ctx, against); err != nil {
+			return fmt.Errorf("--against %s: %w", against, err)
+		}
+	}
+	return do(e)
+}
+
+func (e *explainer) host() side { return side{Target: e.Host.Target} }
+
+// mode returns the switches of the run that is being explained.
+func (e *explainer) mode() pin.Switches { return build.Mode(e.Pinned).Switches }
+
+func (e *explainer) canRun(s side) bool { return e.Machine.Plan(s.Target).Missing == "" }
+
+// runnable returns the targets that were checked, then those of the others named that can run here.
+func (e *explainer) runnable(others ...string) []side {
+	var names []string
+	for _, t := range e.report.Targets {
+		names = append(names, t.Name)
+	}
+	var sides []side
+	for _, name := range append(names, others...) {
+		if s, err := e.named(name); err == nil && e.canRun(s) && !slices.Contains(sides, s) {
+			sides = append(sides, s)
+		}
+	}
+	return sides
+}
+
+func (e *explainer) worker(ctx context.Context, s side, switches pin.Switches) (*client.Worker, error) {
+	return e.Variant(ctx, s.Target, build.Variant{Switches: switches, Toolchain: s.toolchain})
+}
+
+// play returns a side's hashes as far as a tick.
+func (e *explainer) play(ctx context.Context, s side, switches pin.Switches, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
+	return e.played.Get(ctx, func() (trace.Trace, error) {
+		w, err := e.worker(ctx, s, switches)
+		if err != nil {
+			return trace.Trace{}, err
+		}
+		return playOnce(ctx, w, sc, until, settings...)
+	}, s, switches, sc, until, settings)
+}
+
+// playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.
+func playOnce(ctx context.Context, w *client.Worker, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
+	played, err := w.Trace(ctx, sc, until, settings...)
+	if _, crashed := trace.AsCrash(err); crashed {
+		end := trace.Digest{Hash: xxh3.HashString128("crash of " + w.Name + " " + w.Go).Bytes()}
+		return trace.Trace{Digests: append(played.Digests, end)}, nil
+	}
+	return played, err
+}
+
+// state returns a side's values at a tick, and none if it crashes on the way.
+func (e *explainer) state(ctx context.Context, s side, switches pin.Switches, sc protocol.Scenario, tick int) (trace.State, error) {
+	w, err := e.worker(ctx, s, switches)
+	if err != nil {
+		return trace.State{}, err
+	}
+	state, err := w.StateAt(ctx, protocol.Start{Scenario: sc}, tick)
+	if _, crashed := trace.AsCrash(err); crashed {
+		return trace.State{}, nil
+	}
+	return state, err
+}

@@ -1,0 +1,128 @@
+// Package launch runs a binary that was built for a target: natively, under qemu or in wazero.
+//
+// A [Machine] makes a [Plan] for each target, which holds a [Launcher] or says why there is none. A
+// launcher knows nothing of what it runs. It gives the caller the program's standard streams, and ends
+// the program, with all its children, when the context ends.
+package launch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samebits/samebits/internal/launch/proc"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
+)
+
+// Launcher is one way to run programs.
+type Launcher interface {
+	Start(ctx context.Context, program Program) (Process, error)
+}
+
+// Program is a binary and how to call it.
+type Program struct {
+	Path     string
+	Args     []string
+	Dir      string
+	Settings []result.Setting // added to this process's environment
+}
+
+// Process is a program that has started.
+type Process struct {
+	Stdin  io.WriteCloser
+	Stdout io.Reader
+	// Wait says how the program ended. It is called once, after Stdout has ended or the context has.
+	Wait func() Exit
+}
+
+// Runner names a launcher in reports.
+type Runner string
+
+// The runners.
+const (
+	Native Runner = "native"
+	Wazero Runner = "wazero"
+	Qemu   Runner = "qemu"
+)
+
+// Plan is how one machine runs one target.
+type Plan struct {
+	target.Target
+	Launcher Launcher // nil if it can't
+	Missing  string   // then why, and the way to get it
+
+	GOOS     string // the system that the launcher wants binaries for
+	Runner   Runner
+	Emulated bool // another processor is imitated
+}
+
+// Start runs a program that was built for the plan's target.
+func (p Plan) Start(ctx context.Context, program Program) (Process, error) {
+	if p.GODEBUG != "" {
+		godebug := strings.TrimPrefix(os.Getenv("GODEBUG")+","+p.GODEBUG, ",")
+		program.Settings = append(slices.Clip(program.Settings), result.Setting{Variable: "GODEBUG", Value: godebug})
+	}
+	return p.Launcher.Start(ctx, program)
+}
+
+// Allow returns the time to allow for what may take d natively.
+func (p Plan) Allow(d time.Duration) time.Duration {
+	if p.Runner != Native {
+		return 10 * d
+	}
+	return d
+}
+
+// direct runs a program as a child of this process.
+type direct struct{}
+
+func (direct) Start(ctx context.Context, program Program) (Process, error) {
+	cmd := proc.Command(ctx, program.Path, program.Args...)
+	cmd.Dir = program.Dir
+	cmd.Env = cmd.Environ()
+	for _, setting := range program.Settings {
+		cmd.Env = append(cmd.Env, setting.String())
+	}
+	printed := new(tail)
+	cmd.Stderr = printed
+	stdin, inErr := cmd.StdinPipe()
+	stdout, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return Process{}, err
+	}
+	start := proc.Start
+	if slices.Contains(program.Settings, result.OneProcessor) {
+		start = proc.StartOnOneCPU
+	}
+	if err := start(cmd); err != nil {
+		return Process{}, err
+	}
+	return Process{stdin, stdout, func() Exit {
+		_ = cmd.Wait() // the state says it better
+		return newExit(cmd.ProcessState, printed)
+	}}, nil
+}
+
+// through returns the program as an argument of another, such as an emulator.
+func (p Program) through(command ...string) Program {
+	p.Path, p.Args = command[0], slices.Concat(command[1:], []string{p.Path}, p.Args)
+	return p
+}
+
+// Goroutine runs a function in place of a program. One that hangs is left behind.
+func Goroutine(ctx context.Context, main func(stdin io.Reader, stdout io.Writer)) Process {
+	in, stdin := io.Pipe()
+	stdout, out := io.Pipe()
+	end := func() { _, _ = in.Close(), out.Close() } // they never fail
+	context.AfterFunc(ctx, end)
+	go func() {
+		defer end()
+		main(in, out)
+	}()
+	return Process{stdin, stdout, func() Exit { return Exit{Signal: "the end of its goroutine"} }}
+}

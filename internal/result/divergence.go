@@ -1,0 +1,91 @@
+package result
+
+import (
+	"math"
+
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/sim"
+)
+
+// Divergence is where two runs part.
+type Divergence struct {
+	Tick      *int     `json:"tick,omitempty"`
+	Fields    []Field  `json:"fields,omitempty"`    // the first MaxFields
+	Differing int      `json:"differing,omitempty"` // how many there are
+	Values    int      `json:"values,omitempty"`    // in the whole state
+	Growth    []Sample `json:"growth,omitempty"`
+}
+
+// MaxFields bounds the size of a report.
+const MaxFields = 100
+
+// Field is a value that differs.
+type Field struct {
+	Path     string  `json:"path"`
+	Want     string  `json:"want"`
+	Got      string  `json:"got"`
+	WantBits string  `json:"wantBits,omitempty"`
+	GotBits  string  `json:"gotBits,omitempty"`
+	ULPs     *uint64 `json:"ulps,omitempty"`
+}
+
+// Sample is how far two runs are apart at a tick.
+type Sample struct {
+	Tick      int     `json:"tick"`
+	Differing int     `json:"differing"`
+	Error     float64 `json:"error"` // the largest finite distance between two numbers
+}
+
+// At returns a divergence of which only the tick is known.
+func At(tick int) Divergence { return Divergence{Tick: &tick} }
+
+// Compare returns the divergence between two states of one tick.
+func Compare(tick int, want, got []sim.Field) Divergence { return compare(tick, want, got, MaxFields) }
+
+// CompareStates is Compare for states that come with their structure. That is shown only where
+// the values agree, since it is then the whole difference.
+func CompareStates(tick int, want, got trace.State) Divergence {
+	d := Compare(tick, want.Fields, got.Fields)
+	for _, notes := range [][2][]sim.Field{{want.Types, got.Types}, {want.Sharing, got.Sharing}} {
+		if d.Differing > 0 || want.Hash != got.Hash {
+			break
+		}
+		if unseen := Compare(tick, notes[0], notes[1]); unseen.Differing > 0 {
+			unseen.Values += d.Values
+			d = unseen
+		}
+	}
+	return d
+}
+
+// CompareAll is Compare with no bound on the number of fields.
+func CompareAll(tick int, want, got []sim.Field) Divergence {
+	return compare(tick, want, got, math.MaxInt)
+}
+
+func compare(tick int, want, got []sim.Field, most int) Divergence {
+	differences := sim.Diff(want, got)
+	d := Divergence{Tick: &tick, Differing: len(differences), Values: max(len(want), len(got))}
+	for _, diff := range differences[:min(len(differences), most)] {
+		field := Field{Path: diff.Path, Want: diff.Want.String(), Got: diff.Got.String(), WantBits: diff.Want.Bits(), GotBits: diff.Got.Bits()}
+		if ulps, ok := diff.ULPs(); ok {
+			field.ULPs = &ulps
+		}
+		d.Fields = append(d.Fields, field)
+	}
+	return d
+}
+
+// Measure returns how far two states of one tick are apart.
+func Measure(tick int, want, got []sim.Field) Sample {
+	sample := Sample{Tick: tick}
+	for _, diff := range sim.Diff(want, got) {
+		sample.Differing++
+		a, aIsNumber := diff.Want.Number()
+		b, bIsNumber := diff.Got.Number()
+		if distance := math.Abs(a - b); aIsNumber && bIsNumber && distance <= math.MaxFloat64 {
+			sample.Error = max(sample.Error, distance)
+		}
+	}
+	return sample
+}

@@ -1,0 +1,35 @@
+package result
+
+import "strings"
+
+// Setting is an environment variable that was changed for one run. As text it is NAME=VALUE.
+type Setting struct {
+	Variable Variable
+	Value    string
+}
+
+// Variable is the name of an environment variable.
+type Variable string
+
+// The variables that checks change.
+const (
+	Processors Variable = "GOMAXPROCS"
+	TimeZone   Variable = "TZ"
+	Collector  Variable = "GOGC"
+	GoRelease  Variable = "GOTOOLCHAIN"
+)
+
+// OneProcessor also confines a program to one processor, where the system allows it.
+var OneProcessor = Setting{Processors, "1"}
+
+func (s Setting) String() string { return string(s.Variable) + "=" + s.Value }
+
+// MarshalText returns NAME=VALUE.
+func (s Setting) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads NAME=VALUE.
+func (s *Setting) UnmarshalText(text []byte) error {
+	name, value, _ := strings.Cut(string(text), "=")
+	*s = Setting{Variable(name), value}
+	return nil
+}

@@ -1,0 +1,29 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Crash is a simulation's own failure. It is a finding, where any other error means that a check could not run.
+type Crash struct {
+	Kind CrashKind `json:"kind"`
+	Tick int       `json:"tick"`
+	What string    `json:"what"`
+}
+
+// CrashKind is the way in which a simulation failed.
+type CrashKind string
+
+// The kinds of crash.
+const (
+	Panicked CrashKind = "panic"
+	Exited   CrashKind = "exit"  // its process ended
+	Hung     CrashKind = "hang"  // a tick took longer than the timeout
+	Erred    CrashKind = "error" // its state can't be hashed, or one of its methods returned an error
+)
+
+func (c *Crash) Error() string { return fmt.Sprintf("tick %d: %s", c.Tick, c.What) }
+
+// AsCrash returns the Crash that an error holds.
+func AsCrash(err error) (*Crash, bool) { return errors.AsType[*Crash](err) }

@@ -1,0 +1,49 @@
+// Package trace holds what a run leaves behind, its hashes and its states, and finds where two runs part.
+package trace
+
+import (
+	"slices"
+
+	"github.com/samebits/samebits/sim"
+)
+
+// Digest stands for a run up to one tick. Each part is chained from tick to tick, so two runs that
+// have once differed stay different.
+type Digest struct {
+	Hash sim.Hash // the match's, which is all that goldens, replays and peers see
+	// Types and Sharing cover what that hash leaves out. See package structure.
+	Types, Sharing uint32
+}
+
+// Trace is a run from tick 0.
+type Trace struct {
+	Digests []Digest
+	Inputs  sim.Hash // of all inputs, once the last tick is played
+}
+
+// Last returns the last digest, which covers all the others.
+func (t Trace) Last() Digest { return t.Digests[len(t.Digests)-1] }
+
+// FirstDifference returns the first tick that both traces have and disagree on.
+func (t Trace) FirstDifference(other Trace) (tick int, differs bool) {
+	_, tick = Part(Dense[Digest](t.Digests), Dense[Digest](other.Digests))
+	return tick, tick >= 0
+}
+
+// WithoutStructure returns the trace as a golden or a peer sees it.
+func (t Trace) WithoutStructure() Trace {
+	t.Digests = slices.Clone(t.Digests)
+	for i, d := range t.Digests {
+		t.Digests[i] = Digest{Hash: d.Hash}
+	}
+	return t
+}
+
+// State is the values of one tick.
+type State struct {
+	Hash   sim.Hash    `json:"hash"` // of this tick alone
+	Fields []sim.Field `json:"fields,omitempty"`
+	// Types names the type in each interface, and Sharing the references that lead to the same memory.
+	Types   []sim.Field `json:"types,omitempty"`
+	Sharing []sim.Field `json:"sharing,omitempty"`
+}

@@ -1,0 +1,131 @@
+// Package client is samebits' end of the protocol: it starts a worker and drives it.
+//
+// A [Worker] is a subject as built for one target. Each [Session] of it is a fresh process, so a crash
+// or a hang costs one result, and comes back as a [trace.Crash] with its tick. The package knows
+// neither what the worker was built from nor where it runs.
+package client
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+)
+
+const (
+	// DefaultTimeout is how long one tick may take, natively, before a simulation counts as hung.
+	DefaultTimeout = 30 * time.Second
+	// Starting includes the compiling of wasm, and a virus scanner's first look.
+	startAllowance = 20 * time.Second
+)
+
+// Starter starts a worker with some settings. The worker ends with the context.
+type Starter func(ctx context.Context, settings []result.Setting) (launch.Process, error)
+
+// Worker is a subject, built for one target.
+type Worker struct {
+	launch.Plan
+	protocol.Description
+	Diagnostics []byte // what the compiler printed
+
+	start   Starter
+	timeout time.Duration
+}
+
+// New returns a worker that has yet to be described. The timeout is for one tick, natively.
+func New(plan launch.Plan, timeout time.Duration, start Starter) *Worker {
+	return &Worker{Plan: plan, start: start, timeout: plan.Allow(timeout)}
+}
+
+// ErrOtherRelease means that the two ends speak different versions of the protocol.
+var ErrOtherRelease = errors.New("this command and the library in go.mod are of different releases: run the command with `go tool samebits`")
+
+// Describe asks the worker what it holds, and fills in its Description.
+func (w *Worker) Describe(ctx context.Context) error {
+	s, err := w.connect(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	reply, err := s.ask(protocol.Request{Describe: true}, startAllowance)
+	if crash, ok := trace.AsCrash(err); ok {
+		return errors.New(crash.What) // no scenario has begun, so it is no finding
+	} else if err != nil {
+		return err
+	}
+	if reply.Description == nil || reply.Description.Protocol != protocol.Version {
+		return ErrOtherRelease
+	}
+	w.Description = *reply.Description
+	return nil
+}
+
+// Class returns the float class of the worker's target.
+func (w *Worker) Class() string { return w.Fingerprint.Class() }
+
+// Summary returns the worker's part of a report.
+func (w *Worker) Summary() result.Target {
+	return result.Target{Name: w.Name, Runner: string(w.Runner), Emulated: w.Emulated, Class: w.Class(), Go: w.Go}
+}
+
+// Scenario returns the scenario of a name.
+func (w *Worker) Scenario(name string) (protocol.Scenario, bool) {
+	for _, sc := range w.Scenarios {
+		if sc.Name == name {
+			return sc, true
+		}
+	}
+	return protocol.Scenario{}, false
+}
+
+// ScenarioNames lists what the worker holds, for a message.
+func (w *Worker) ScenarioNames() string {
+	var names []string
+	for _, sc := range w.Scenarios {
+		names = append(names, sc.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Play runs a scenario as far as a tick, in a session that the caller must close. After an error
+// there is nothing to close.
+func (w *Worker) Play(ctx context.Context, start protocol.Start, until int, settings ...result.Setting) (*Session, error) {
+	s, err := w.connect(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	if err = s.Restart(start); err == nil {
+		err = s.StepTo(until)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Trace plays a scenario as far as a tick. After a crash it returns the ticks before.
+func (w *Worker) Trace(ctx context.Context, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
+	s, err := w.Play(ctx, protocol.Start{Scenario: sc}, 0, settings...)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	defer s.Close()
+	err = s.StepTo(until)
+	return s.Trace, err
+}
+
+// StateAt plays as far as a tick and returns the state there.
+func (w *Worker) StateAt(ctx context.Context, start protocol.Start, tick int) (trace.State, error) {
+	s, err := w.Play(ctx, start, tick)
+	if err != nil {
+		return trace.State{}, err
+	}
+	defer s.Close()
+	return s.State()
+}

@@ -1,0 +1,136 @@
+// Package protocol is what passes between samebits and a worker, the program that plays a subject on
+// one target.
+//
+// The client sends one [Request] at a time and reads [Reply] messages until one has More unset. A
+// request covers as many ticks as it can, so the cost of a round trip is paid for each block of ticks
+// and a worker may be far away. docs/architecture.md shows whole conversations.
+package protocol
+
+import (
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// Version numbers the meaning of requests and replies. Describe and its answer keep their form in
+// every version, so that a command can tell that it has met another release's library.
+const Version = 2
+
+// Request asks for one thing.
+type Request struct {
+	Describe bool    `json:"describe,omitempty"`
+	Start    *Start  `json:"start,omitempty"`
+	Step     *Step   `json:"step,omitempty"`
+	State    *State  `json:"state,omitempty"`
+	Replay   *Replay `json:"replay,omitempty"`
+	Attachment
+}
+
+// Scenario is the data of a sim.Scenario.
+type Scenario struct {
+	Name          string `json:"name"`
+	Seed          uint64 `json:"seed,string"`
+	Ticks         int    `json:"ticks"`
+	Players       int    `json:"players"` // at least 1
+	PerFloatClass bool   `json:"perFloatClass,omitempty"`
+}
+
+// Start begins a match, in place of any before it. The answer has the digest of tick 0.
+type Start struct {
+	Scenario
+	Mode Mode `json:"mode,omitempty"`
+	// UTCOffset, in seconds, replaces the local time zone unless it is 0.
+	UTCOffset int `json:"utcOffset,omitempty"`
+	// Recording is a replay whose inputs stand in for the script.
+	Recording []byte `json:"recording,omitempty"`
+}
+
+// Mode is a way to play a match. A sound simulation gives the same hashes in all but the last two.
+type Mode string
+
+// The modes. The zero Mode plays the script and hashes each tick.
+const (
+	Reviewed   Mode = "reviewed"    // keeps each state as it was hashed, and looks for signs that the scenario proves little
+	Unobserved Mode = "unobserved"  // calls State only when asked, and gives empty digests
+	Rollback   Mode = "rollback"    // often saves, plays wrong inputs and loads
+	Rejoin     Mode = "rejoin"      // often moves to a fresh simulation, as bytes
+	OtherTicks Mode = "other-ticks" // plays the script's inputs out of order
+	OtherSeed  Mode = "other-seed"  // plays the inputs that the script has for another seed
+)
+
+// Restores reports whether a mode saves and loads the simulation, which may change what is shared.
+func (m Mode) Restores() bool { return m == Rollback || m == Rejoin }
+
+// Step plays on to a tick, and is answered with each tick's digest.
+//
+// If the request has digests attached, they are what the next ticks should give. The worker then sends
+// none back, and stops at the first tick that differs, where it can be asked for its values.
+type Step struct {
+	Until int `json:"until"`
+	// Block lets a reviewed match stop early, when it has used up a block's time or memory. It holds
+	// the state of each tick of the block until the next Step.
+	Block bool `json:"block,omitempty"`
+	// EachTick asks for a reply after every tick. That is slow, and shows where a worker dies or hangs.
+	EachTick bool `json:"eachTick,omitempty"`
+}
+
+// State asks for the values of the current tick, or of one in the last block.
+type State struct {
+	Tick     int  `json:"tick"`
+	HashOnly bool `json:"hashOnly,omitempty"`
+}
+
+// Replay asks for one job of package replay. There is a reply for each tick that it plays.
+type Replay struct {
+	Record   *Record `json:"record,omitempty"`
+	Verify   []byte  `json:"verify,omitempty"`   // a recording; no match needs to have started
+	Snapshot bool    `json:"snapshot,omitempty"` // of the current tick
+}
+
+// Record plays on to the end of a match that has just started. Its fields go into the replay's header.
+type Record struct {
+	HashEvery int    `json:"hashEvery"`
+	Build     string `json:"build,omitempty"`
+}
+
+// Reply answers a request, or says how far the worker has come with it.
+type Reply struct {
+	More bool `json:"more,omitempty"` // another reply to this request follows
+	Tick int  `json:"tick,omitempty"` // the last that was played to its end
+	Attachment
+
+	Error string       `json:"error,omitempty"` // why the request can't be met
+	Crash *trace.Crash `json:"crash,omitempty"`
+	// Unsupported says why a mode does not apply to the scenario.
+	Unsupported string `json:"unsupported,omitempty"`
+	// Differs says that Tick did not give the digest that was expected.
+	Differs bool `json:"differs,omitempty"`
+
+	Description *Description `json:"description,omitempty"`
+	State       *trace.State `json:"state,omitempty"`
+	Replayed    *Replayed    `json:"replayed,omitempty"`
+	Ending      *Ending      `json:"ending,omitempty"`
+}
+
+// Description is what a worker holds and where it runs.
+type Description struct {
+	Protocol    int                    `json:"protocol"`
+	Go          string                 `json:"go"`
+	Fingerprint floatprobe.Fingerprint `json:"fingerprint"`
+	Scenarios   []Scenario             `json:"scenarios"`
+}
+
+// Ending comes with a scenario's last tick.
+type Ending struct {
+	Inputs   sim.Hash `json:"inputs"` // of all that were played
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Replayed is the outcome of a [Replay].
+type Replayed struct {
+	File     []byte                `json:"file,omitempty"` // a recording or a snapshot
+	Ticks    int                   `json:"ticks"`
+	Digest   replay.Digest         `json:"digest,omitzero"`
+	Mismatch *replay.MismatchError `json:"mismatch,omitempty"`
+}

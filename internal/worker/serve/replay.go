@@ -1,0 +1,106 @@
+package serve
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// plainMatch is the match as a game has it, whose states have no notes on their structure.
+func (r *run) plainMatch() *sim.Match { return sim.Resume(r.game.Simulation, r.tick, r.digest().Hash) }
+
+func (s *server) record(job protocol.Record) (protocol.Reply, error) {
+	var file bytes.Buffer
+	sc, match := s.run.scenario, s.run.plainMatch()
+	writer, err := replay.NewWriter(&file, replay.Header{
+		Scenario: sc.Name, Seed: sc.Seed, Players: sc.Players, Start: match.Hash(),
+		HashEvery: job.HashEvery, Build: job.Build, Fingerprint: floatprobe.Take(),
+	})
+	if err != nil {
+		return protocol.Reply{}, err
+	}
+	for match.Tick() < sc.Ticks && s.broken == nil {
+		s.playing = match.Tick() + 1
+		inputs := sc.Inputs(s.playing)
+		// Step may change what it is given.
+		played := slices.Clone(inputs)
+		for i := range inputs {
+			inputs[i] = slices.Clone(inputs[i])
+		}
+		if err := match.Step(played); err != nil {
+			return protocol.Reply{}, err
+		}
+		if err := writer.Record(inputs, match.Hash()); err != nil {
+			return protocol.Reply{}, err
+		}
+		s.send(protocol.Reply{More: true, Tick: s.playing})
+	}
+	final, err := match.State()
+	if err = errors.Join(err, writer.Close()); err != nil {
+		return protocol.Reply{}, err
+	}
+	return protocol.Reply{Replayed: &protocol.Replayed{File: file.Bytes(), Ticks: match.Tick(), Digest: writer.Digest(final)}}, nil
+}
+
+// A verified simulation replies as each tick begins, and notes a panic, which replay.Verify would
+// return as mere text.
+type verified struct {
+	sim.Simulation
+	server *server
+	crash  *trace.Crash
+}
+
+func (v *verified) guard() {
+	if cause := recover(); cause != nil {
+		v.crash = v.server.panicked(cause)
+		panic(cause)
+	}
+}
+
+func (v *verified) Step(tick int, inputs []sim.Input) {
+	defer v.guard()
+	v.server.playing = tick
+	v.server.send(protocol.Reply{More: true, Tick: tick - 1})
+	v.Simulation.Step(tick, inputs)
+}
+
+func (v *verified) State(w *sim.Writer) {
+	defer v.guard()
+	v.Simulation.State(w)
+}
+
+func (s *server) verify(recording []byte) (protocol.Reply, error) {
+	s.playing = 0
+	reader, err := replay.NewReader(bytes.NewReader(recording))
+	if err != nil {
+		return protocol.Reply{}, err
+	}
+	sc, err := s.scenario(reader.Header().Scenario)
+	if err != nil {
+		return protocol.Reply{}, err
+	}
+	game := &verified{Simulation: sc.New(reader.Header().Seed), server: s}
+	outcome, err := replay.Verify(bytes.NewReader(recording), sim.Scenario{Name: sc.Name, New: func(uint64) sim.Simulation { return game }})
+	mismatch, _ := errors.AsType[*replay.MismatchError](err)
+	if game.crash != nil {
+		err = game.crash
+	} else if mismatch != nil || errors.Is(err, replay.ErrCut) {
+		err = nil
+	}
+	return protocol.Reply{Replayed: &protocol.Replayed{Ticks: outcome.Ticks, Digest: outcome.Digest, Mismatch: mismatch}}, err
+}
+
+func (s *server) snapshot() (protocol.Reply, error) {
+	var file bytes.Buffer
+	snapshot, err := replay.TakeSnapshot(s.run.scenario, s.run.plainMatch())
+	if err == nil {
+		err = snapshot.Write(&file)
+	}
+	return protocol.Reply{Replayed: &protocol.Replayed{File: file.Bytes(), Ticks: s.run.tick}}, err
+}

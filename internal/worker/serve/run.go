@@ -1,0 +1,141 @@
+package serve
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/samebits/samebits/internal/structure"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+)
+
+// A run is one match, played in a mode.
+type run struct {
+	scenario sim.Scenario
+	script   script
+	mode     protocol.Mode
+	tick     int
+	game     *watched
+	match    *sim.Match // nil if unobserved
+
+	types, sharing uint64      // chained over all ticks, as the match's hash is
+	played         xxh3.Hasher // all inputs
+	encoded        []byte      // one tick's inputs; reused
+
+	review  *review // nil unless reviewed
+	history history
+}
+
+// watched is the user's simulation, with its structure worked out beside each hash.
+type watched struct {
+	sim.Simulation
+	watch structure.Watch
+}
+
+func (w *watched) StructureWatch() *structure.Watch { return &w.watch }
+
+func newRun(sc sim.Scenario, script script, mode protocol.Mode) (*run, error) {
+	r := &run{scenario: sc, script: script, mode: mode, game: &watched{Simulation: sc.New(sc.Seed)}}
+	if r.game.Simulation == nil {
+		return nil, errors.New("the scenario's New returned nil")
+	}
+	if mode == protocol.Unobserved {
+		return r, nil
+	}
+	var err error
+	if r.match, err = sim.Start(sim.Scenario{New: func(uint64) sim.Simulation { return r.game }}); err != nil {
+		return nil, err
+	}
+	if mode == protocol.Reviewed {
+		r.review = new(review)
+		r.match.KeepStates(true)
+	}
+	return r, r.hashed()
+}
+
+func (r *run) unsupported() string {
+	_, rewinds := r.game.Simulation.(sim.Rewinder)
+	_, marshals := r.game.Simulation.(marshaler)
+	switch {
+	case r.mode == protocol.Rollback && !rewinds:
+		return "the simulation is not a sim.Rewinder"
+	case r.mode == protocol.Rejoin && !marshals:
+		return "the simulation lacks MarshalBinary or UnmarshalBinary"
+	case (r.mode == protocol.OtherTicks || r.mode == protocol.OtherSeed) && r.scenario.Input == nil:
+		return "the scenario has no Input"
+	}
+	return ""
+}
+
+func (r *run) step(inputs []sim.Input) error {
+	if err := r.disturb(); err != nil {
+		return err
+	}
+	r.encoded = r.encoded[:0]
+	for _, input := range inputs {
+		r.encoded = append(binary.AppendUvarint(r.encoded, uint64(len(input))), input...)
+	}
+	_, _ = r.played.Write(r.encoded) // it never fails
+	r.tick++
+	if r.match == nil {
+		r.game.Step(r.tick, inputs)
+		return nil
+	}
+	if err := r.match.Step(inputs); err != nil {
+		return err
+	}
+	return r.hashed()
+}
+
+// hashed takes in the state that the match has just hashed.
+func (r *run) hashed() error {
+	r.types, r.sharing = chain(r.types, r.game.watch.Types), chain(r.sharing, r.game.watch.Sharing)
+	if r.review == nil {
+		return nil
+	}
+	state, err := r.match.State()
+	if err == nil {
+		r.review.look(r.tick, state)
+		r.history.add(state, r.game.watch.Words)
+	}
+	return err
+}
+
+// chain is one-to-one in each argument, since the factor is odd. So two chains that differ can meet
+// again only if a later digest differs by just the right amount.
+func chain(before, digest uint64) uint64 {
+	return bits.RotateLeft64((before^digest)*0x9e37_79b9_7f4a_7c15, 32)
+}
+
+func (r *run) digest() trace.Digest {
+	if r.match == nil {
+		return trace.Digest{}
+	}
+	return trace.Digest{Hash: r.match.Hash(), Types: uint32(r.types), Sharing: uint32(r.sharing)}
+}
+
+// gives reports whether the current tick is as expected. A restore may share memory differently.
+func (r *run) gives(expected trace.Digest) bool {
+	got := r.digest()
+	if r.mode.Restores() {
+		got.Sharing = expected.Sharing
+	}
+	return got == expected
+}
+
+func (r *run) stateAt(tick int) (sim.State, error) {
+	switch state, kept := r.history.at(tick); {
+	case kept:
+		return state, nil
+	case tick != r.tick:
+		return state, refusal{fmt.Errorf("the match is at tick %d, and has no state of tick %d", r.tick, tick)}
+	case r.match == nil:
+		return sim.Capture(r.game)
+	}
+	return r.match.State()
+}

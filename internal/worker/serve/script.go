@@ -1,0 +1,54 @@
+package serve
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// A script gives a match its inputs.
+type script struct {
+	inputs func(tick int) ([]sim.Input, error)
+	// wrong gives the inputs of another tick. They are the scenario's own, for its own seed, so they
+	// are well formed: nothing promises that a script has any for another seed.
+	wrong func(tick int) []sim.Input
+}
+
+func (s *server) newScript(sc sim.Scenario, start protocol.Start) (script, error) {
+	if start.Recording != nil {
+		reader, err := replay.NewReader(bytes.NewReader(start.Recording))
+		return script{inputs: func(int) ([]sim.Input, error) {
+			tick, err := reader.Next()
+			return tick.Inputs, err
+		}}, err
+	}
+	next, spare := sc.Inputs, sc
+	wrong := func(tick int) []sim.Input { return spare.Inputs(otherTick(tick, sc.Ticks)) }
+	switch start.Mode {
+	case protocol.Rollback:
+		// A second copy, so that a script that keeps a generator is not disturbed.
+		again, err := s.scenario(sc.Name)
+		if err != nil {
+			return script{}, err
+		}
+		spare.Input = again.Input
+	case protocol.OtherTicks:
+		next = wrong
+	case protocol.OtherSeed:
+		spare.Seed++
+		next = spare.Inputs
+	}
+	return script{func(tick int) ([]sim.Input, error) { return next(tick), nil }, wrong}, nil
+}
+
+// otherTick picks any tick of a match but the given one, if it has another.
+func otherTick(tick, ticks int) int {
+	return 1 + (tick+int(scramble(tick)%uint64(max(ticks-1, 1))))%ticks
+}
+
+func scramble(n int) uint64 { return xxh3.Hash(binary.LittleEndian.AppendUint64(nil, uint64(n))) }

@@ -1,0 +1,155 @@
+// Package serve is the worker's end of the protocol: it plays scenarios on request.
+//
+// It runs inside the program that is built for a target, beside the user's code, so it imports
+// nothing that a game would not ship, and starts no goroutine.
+package serve
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+)
+
+// Worker is what there is to play.
+type Worker struct {
+	// Scenarios is called anew for each match, so that a script that keeps a generator starts afresh.
+	Scenarios func() []sim.Scenario
+	// SetZone changes the local time zone. It is nil where the process is not the worker's own.
+	SetZone func(utcOffset int)
+}
+
+// Serve answers requests until in ends.
+func (w Worker) Serve(in io.Reader, out io.Writer) error {
+	s := server{Worker: w, out: out}
+	for requests := bufio.NewReader(in); s.broken == nil; {
+		request, err := protocol.ReadRequest(requests)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		s.send(s.answer(request))
+	}
+	return s.broken
+}
+
+type server struct {
+	Worker
+	out    io.Writer
+	broken error // why out takes no more
+
+	run     *run
+	playing int            // the tick that a crash would belong to
+	unsent  []trace.Digest // they go with the next reply, also if that reports a crash
+}
+
+func (s *server) send(reply protocol.Reply) {
+	reply.Digests, s.unsent = s.unsent, s.unsent[:0]
+	if err := protocol.WriteReply(s.out, reply); err != nil {
+		s.broken = err
+	}
+}
+
+// A refusal is a fault of the request. Every other error is the simulation's.
+type refusal struct{ error }
+
+func (s *server) answer(request protocol.Request) (reply protocol.Reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply = protocol.Reply{Crash: s.panicked(cause)}
+		}
+	}()
+	reply, err := s.handle(request)
+	if _, refused := errors.AsType[refusal](err); refused {
+		return protocol.Reply{Error: err.Error()}
+	} else if crash, ok := trace.AsCrash(err); ok {
+		return protocol.Reply{Crash: crash}
+	} else if err != nil {
+		return protocol.Reply{Crash: &trace.Crash{Kind: trace.Erred, Tick: s.playing, What: err.Error()}}
+	}
+	return reply
+}
+
+func (s *server) handle(request protocol.Request) (protocol.Reply, error) {
+	switch {
+	case request.Describe:
+		return s.describe()
+	case request.Start != nil:
+		return s.start(*request.Start)
+	case request.Replay != nil && request.Replay.Verify != nil:
+		return s.verify(request.Replay.Verify)
+	case s.run == nil:
+		return protocol.Reply{}, refusal{errors.New("no match has started")}
+	case request.Step != nil:
+		return s.step(*request.Step, request.Digests)
+	case request.State != nil:
+		return s.state(*request.State)
+	case request.Replay != nil && request.Replay.Record != nil:
+		return s.record(*request.Replay.Record)
+	case request.Replay != nil && request.Replay.Snapshot:
+		return s.snapshot()
+	}
+	return protocol.Reply{}, refusal{errors.New("unknown request: the samebits command is newer than the library in go.mod")}
+}
+
+// panicked must be called from a deferred function. It lists the calls between the panic and samebits' own code.
+func (s *server) panicked(cause any) *trace.Crash {
+	var (
+		what strings.Builder
+		pcs  [16]uintptr
+	)
+	fmt.Fprintf(&what, "panic: %v", cause)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if strings.Contains(frame.Function, "/samebits/internal/worker/serve.") {
+			break
+		}
+		if !strings.HasPrefix(frame.Function, "runtime.") && !strings.Contains(frame.Function, "/samebits/sim.") {
+			fmt.Fprintf(&what, "\n  at %s:%d", frame.File, frame.Line)
+		}
+	}
+	return &trace.Crash{Kind: trace.Panicked, Tick: s.playing, What: what.String()}
+}
+
+func (s *server) describe() (protocol.Reply, error) {
+	d := &protocol.Description{Protocol: protocol.Version, Go: runtime.Version(), Fingerprint: floatprobe.Take()}
+	seen := map[string]bool{}
+	for _, sc := range s.Scenarios() {
+		if err := sc.Validate(); err != nil {
+			return protocol.Reply{}, refusal{err}
+		}
+		// Some file systems ignore case.
+		folded := strings.ToLower(sc.Name)
+		if seen[folded] {
+			return protocol.Reply{}, refusal{fmt.Errorf("two scenarios are named %q, ignoring case: each needs a name of its own for its golden", sc.Name)}
+		}
+		seen[folded] = true
+		d.Scenarios = append(d.Scenarios, protocol.Scenario{
+			Name: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: max(sc.Players, 1), PerFloatClass: sc.PerFloatClass,
+		})
+	}
+	if len(seen) == 0 {
+		return protocol.Reply{}, refusal{errors.New("there is nothing to check: return at least one scenario from Scenarios")}
+	}
+	return protocol.Reply{Description: d}, nil
+}
+
+// scenario fails as the simulation's fault: the client asks only for what the host's build described.
+func (s *server) scenario(name string) (sim.Scenario, error) {
+	for _, sc := range s.Scenarios() {
+		if sc.Name == name {
+			return sc, nil
+		}
+	}
+	return sim.Scenario{}, fmt.Errorf("there is no scenario named %q", name)
+}
