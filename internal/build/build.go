@@ -67,6 +67,10 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 		}
 		binary := Binary{Path: p.newFile(t.GOARCH + ".exe")}
 		args := []string{"-buildvcs=false", "-o", binary.Path}
+		// Symbols and debugging information are a third of the linker's work, and the user's own flags would be replaced.
+		if own, _ := pin.FlagValue(p.Settings.GOFLAGS, "ldflags"); own == "" {
+			args = append(args, "-ldflags=-s")
+		}
 		if p.Profile != "" {
 			args = append(args, "-pgo="+p.Profile)
 		}

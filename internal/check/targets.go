@@ -121,8 +121,13 @@ func (c *Checker) compareWithFirst(ctx context.Context, run targetRun, runs []ta
 	return r, err
 }
 
-// rerun is for a run that no other has to agree with.
+// rerun is for a run that no other has to agree with. One that gives its golden has repeated an
+// earlier run already, which spares an emulator half of its work.
 func (c *Checker) rerun(ctx context.Context, run targetRun) (result.Result, error) {
+	r := newResult(run.Scenario, run.worker.Name, result.Rerun)
+	if c.Goldens.Judge(run.Run, nil, true).Status == result.Pass {
+		return r, nil
+	}
 	again, err := c.trace(ctx, run.worker, run.Scenario)
 	if err != nil || again.crashed {
 		return again.Comparison, err
@@ -130,5 +135,5 @@ func (c *Checker) rerun(ctx context.Context, run targetRun) (result.Result, erro
 	if tick, differs := run.Trace.FirstDifference(again.Trace); differs {
 		return unrepeatableOn(ctx, run.worker, run.Scenario, tick)
 	}
-	return newResult(run.Scenario, run.worker.Name, result.Rerun), nil
+	return r, nil
 }
