@@ -10,9 +10,19 @@ import (
 
 	. "github.com/samebits/samebits/fixed"
 	"github.com/samebits/samebits/fixed/internal/oracle"
+	"github.com/samebits/samebits/internal/testmodule"
 )
 
-var samples = flag.Int("samples", 3000, "random inputs for each operation")
+var samples = flag.Int("samples", defaultSamples(), "random inputs for each operation")
+
+// defaultSamples is small unless the slow tests are wanted, since the oracle computes with big
+// numbers. The edge cases do not count against it.
+func defaultSamples() int {
+	if testmodule.Full() {
+		return 3000
+	}
+	return 300
+}
 
 func TestMain(m *testing.M) {
 	// Defaults, which the command line may override.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -18,6 +19,14 @@ func named(t testing.TB, name string) sim.Scenario {
 	}
 	t.Fatalf("no scenario is named %s", name)
 	return sim.Scenario{}
+}
+
+// shortened cuts a match to a fifth, unless the slow tests are wanted.
+func shortened(s sim.Scenario) sim.Scenario {
+	if !testmodule.Full() {
+		s.Ticks = max(s.Ticks/5, 1)
+	}
+	return s
 }
 
 // advance steps a simulation through the script's ticks first to last, without hashing.
@@ -69,6 +78,7 @@ func TestOnlyOrdinaryFloatCodeIsPerFloatClass(t *testing.T) {
 func TestEveryTickHasANewAndFiniteState(t *testing.T) {
 	for _, s := range Scenarios() {
 		t.Run(s.Name, func(t *testing.T) {
+			s := shortened(s)
 			game, seen := s.New(s.Seed), map[sim.Hash]bool{}
 			var state sim.State
 			for tick := 1; tick <= s.Ticks; tick++ {
@@ -207,7 +217,7 @@ func TestRopesPassThroughSubnormals(t *testing.T) {
 }
 
 func TestSwarmHasOneTraceForAnyNumberOfWorkers(t *testing.T) {
-	s := named(t, "swarm")
+	s := shortened(named(t, "swarm"))
 	want := traceOf(t, s)
 	for _, workers := range []int{1, 2, 8} {
 		s.New = func(seed uint64) sim.Simulation {

@@ -40,7 +40,7 @@ func TestSkirmishKeepsFightingAndStaysSmall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			game := newSkirmish(s.Seed).(*skirmish)
 			var trained entity.ID
-			for tick := 1000; tick <= s.Ticks; tick += 1000 {
+			for tick := 1000; tick <= max(shortened(s).Ticks, 1000); tick += 1000 {
 				advance(game, s, tick-999, tick)
 				if !game.isPlayable() || len(game.events) > 2*maxPlayers*maxArmy {
 					t.Fatalf("tick %d: %d units, %d events, players %v", tick, game.units.Len(), len(game.events), game.players)

@@ -89,11 +89,27 @@ func load(t *testing.T, file []byte) *Evidence {
 
 func (q quirk) replay(t *testing.T) *Evidence { return q.replayOf(t, 250) }
 
+type match struct {
+	quirk
+	ticks int
+}
+
+// Recording takes float fingerprints, which cost more than the match, so each match is recorded once.
+var recordings = map[match][]byte{}
+
 func (q quirk) replayOf(t *testing.T, ticks int) *Evidence {
+	key := match{q, ticks}
+	if recordings[key] == nil {
+		recordings[key] = q.record(t, ticks)
+	}
+	return load(t, recordings[key])
+}
+
+func (q quirk) record(t *testing.T, ticks int) []byte {
 	w := q.worker(t, "")
 	sc := w.Scenarios[0]
 	sc.Ticks = ticks
-	return load(t, must(w.Record(t.Context(), sc, protocol.Record{HashEvery: 100, Build: ""})).File)
+	return must(w.Record(t.Context(), sc, protocol.Record{HashEvery: 100})).File
 }
 
 func (q quirk) snapshot(t *testing.T, tick int) []byte {

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet"
@@ -49,12 +51,34 @@ func marks(t *testing.T, dir, marker string) map[string]string {
 
 func lineOf(f vet.Finding) string { return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line) }
 
-// In testdata/rules a line that ends in "// want RULE" must have that finding, and no other may have any.
-func TestEachRuleFlagsItsFaultsAndNoLookAlike(t *testing.T) {
+// The cases are copied into a module of their own. Within this one, vet would load all of samebits
+// to look for their scenarios.
+func TestRules(t *testing.T) {
 	t.Parallel()
-	dir := filepath.Join("testdata", "rules")
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "rules"))); err != nil {
+		t.Fatal(err)
+	}
+	if err := testmodule.Init(dir, "rules"); err != nil {
+		t.Fatal(err)
+	}
+	options := vet.Options{Patterns: []string{"./..."}, Enable: []string{"float-to-int"}}
+	findings := run(t, dir, options)
+	t.Run("each flags its faults and no look-alike", func(t *testing.T) { wantTheMarkedFindings(t, dir, findings) })
+	t.Run("fixes compile and cure their findings", func(t *testing.T) {
+		fixed := applyFixes(t, findings)
+		for _, f := range run(t, dir, options) {
+			if fixed[lineOf(f)] {
+				t.Errorf("%s: still there after its fix: %s", lineOf(f), f.Message)
+			}
+		}
+	})
+}
+
+// A line that ends in "// want RULE" must have that finding, and no other may have any.
+func wantTheMarkedFindings(t *testing.T, dir string, findings []vet.Finding) {
 	wanted := marks(t, dir, "// want ")
-	for _, f := range run(t, dir, vet.Options{Patterns: []string{"./..."}, Enable: []string{"float-to-int"}}) {
+	for _, f := range findings {
 		if wanted[lineOf(f)] == f.Rule {
 			delete(wanted, lineOf(f))
 		} else {
@@ -66,60 +90,10 @@ func TestEachRuleFlagsItsFaultsAndNoLookAlike(t *testing.T) {
 	}
 }
 
-func TestFaultsAreFlaggedAtTheirMarkedLinesForTheirOwnScenarios(t *testing.T) {
-	t.Parallel()
-	rules := map[string]string{
-		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
-		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
-		"mathexp": "math", "mathsin": "math", "rawbytes": "raw-memory", "selectready": "select",
-		"sortties": "unstable-sort", "wallclock": "clock",
-		"unsavedcache": "unhashed-field", // at the write to the cache: its marked line lacks a statement
-	}
-	marked, missing := marks(t, testmodule.Faults(), "// FAULT"), map[string]bool{}
-	for name := range rules {
-		missing[name] = true
-	}
-	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Enable: []string{"float-to-int"}}) {
-		name := filepath.Base(filepath.Dir(f.File))
-		if f.Rule != rules[name] || !slices.Equal(f.Scenarios, []string{name}) || !f.Concerns(name) || f.Concerns("okmapsum") {
-			t.Errorf("%s: unexpected finding from %s for scenarios %q", lineOf(f), f.Rule, f.Scenarios)
-		}
-		if _, ok := marked[lineOf(f)]; ok || name == "unsavedcache" {
-			delete(missing, name)
-		}
-	}
-	for name := range missing {
-		t.Errorf("%s is not flagged at its marked line", name)
-	}
-}
-
-func TestFindingsNameTheirCauses(t *testing.T) {
-	t.Parallel()
-	var got []string
-	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Pinned: true}) {
-		if f.Cause == "environment" || f.Cause == "process-state" {
-			got = append(got, f.Rule)
-		}
-	}
-	if want := []string{"cpu-count", "global-write", "time-zone"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestFixesCompileAndCureTheirFindings(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	for _, name := range []string{"fixedops", "floats", "sorts", "sources"} {
-		if err := os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join("testdata", "rules", name))); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := testmodule.Init(dir, "fixes"); err != nil {
-		t.Fatal(err)
-	}
-	options := vet.Options{Patterns: []string{"./..."}}
+// applyFixes edits the files from the end, so that offsets stay true, and returns the lines that it fixed.
+func applyFixes(t *testing.T, findings []vet.Finding) map[string]bool {
 	fixed, rules := map[string]bool{}, map[string]bool{}
-	for _, f := range slices.Backward(run(t, dir, options)) {
+	for _, f := range slices.Backward(findings) {
 		if f.Edits == nil {
 			continue
 		}
@@ -141,10 +115,40 @@ func TestFixesCompileAndCureTheirFindings(t *testing.T) {
 	if len(rules) != 4 {
 		t.Errorf("fixes came from %v, want fixed-operator, fusion, time-zone and unstable-sort", rules)
 	}
-	for _, f := range run(t, dir, options) {
-		if fixed[lineOf(f)] {
-			t.Errorf("%s: still there after its fix: %s", lineOf(f), f.Message)
+	return fixed
+}
+
+func TestFaultsAreFlaggedAtTheirMarkedLinesWithTheirScenariosAndCauses(t *testing.T) {
+	t.Parallel()
+	rules := map[string]string{
+		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
+		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
+		"mathexp": "math", "mathsin": "math", "rawbytes": "raw-memory", "selectready": "select",
+		"sortties": "unstable-sort", "wallclock": "clock",
+		"unsavedcache": "unhashed-field", // at the write to the cache: its marked line lacks a statement
+	}
+	marked, missing := marks(t, testmodule.Faults(), "// FAULT"), map[string]bool{}
+	for name := range rules {
+		missing[name] = true
+	}
+	var ofTheProcess []string
+	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Enable: []string{"float-to-int"}}) {
+		if f.Cause == result.CauseEnvironment || f.Cause == result.CauseProcessState {
+			ofTheProcess = append(ofTheProcess, f.Rule)
 		}
+		name := filepath.Base(filepath.Dir(f.File))
+		if f.Rule != rules[name] || !slices.Equal(f.Scenarios, []string{name}) || !f.Concerns(name) || f.Concerns("okmapsum") {
+			t.Errorf("%s: unexpected finding from %s for scenarios %q", lineOf(f), f.Rule, f.Scenarios)
+		}
+		if _, ok := marked[lineOf(f)]; ok || name == "unsavedcache" {
+			delete(missing, name)
+		}
+	}
+	for name := range missing {
+		t.Errorf("%s is not flagged at its marked line", name)
+	}
+	if want := []string{"cpu-count", "global-write", "time-zone"}; !slices.Equal(ofTheProcess, want) {
+		t.Errorf("the environment or the process's state is the cause for %q, want %q", ofTheProcess, want)
 	}
 }
 
@@ -158,5 +162,6 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(cache)
+	debug.SetGCPercent(400) // as the command does
 	m.Run()
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"os"
 	"testing"
+
+	"github.com/samebits/samebits/internal/testmodule"
 )
 
 func TestCheckedInTablesAreCurrent(t *testing.T) {
+	testmodule.NeedFull(t) // thousands of series in 256-bit floats
 	want, err := generate()
 	if err != nil {
 		t.Fatal(err)

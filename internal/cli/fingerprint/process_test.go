@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -16,10 +15,9 @@ import (
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/launch/proc"
+	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
-
-var full = os.Getenv("SAMEBITS_FULL") == "1"
 
 func exitCode(err error) int {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -108,9 +106,10 @@ func TestSameBinaryIsRejectedWithoutFMA(t *testing.T) {
 }
 
 func TestARM64IsRejectedOnlyUnderNative(t *testing.T) {
+	testmodule.NeedFull(t)
 	requirePlainAMD64(t)
 	qemu, err := exec.LookPath("qemu-aarch64")
-	if err != nil && full && runtime.GOOS == "linux" {
+	if err != nil && runtime.GOOS == "linux" {
 		t.Fatal(err)
 	} else if err != nil {
 		t.Skip("needs qemu-aarch64, from the qemu-user package")
@@ -123,9 +122,10 @@ func TestARM64IsRejectedOnlyUnderNative(t *testing.T) {
 
 // amd64 fuses only operands in registers, so it is the first to miss a badly written shape.
 func TestAMD64V3IsSeenToFuse(t *testing.T) {
+	testmodule.NeedFull(t)
 	requirePlainAMD64(t)
-	if !full || runtime.GOOS != "linux" || cpuid.CPU.X64Level() < 3 {
-		t.Skip("needs SAMEBITS_FULL=1, Linux and a CPU of level v3")
+	if runtime.GOOS != "linux" || cpuid.CPU.X64Level() < 3 {
+		t.Skip("needs Linux and a CPU of level v3")
 	}
 	checkPair(t, proc.Command(t.Context(), build(t, "GOAMD64=v3")), "native", 1, "fuses multiply-add", "a*b+c,")
 }

@@ -18,13 +18,33 @@ import (
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
+// Linking is most of these tests' time, so they share their binaries, and only read them.
+var (
+	binaries string // the folder
+	built    = map[string]string{}
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if binaries, err = os.MkdirTemp("", "audit-binaries"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binaries)
+	m.Run()
+}
+
 func build(t *testing.T, env string, flags ...string) string {
 	t.Helper()
-	out := filepath.Join(t.TempDir(), "program")
+	key := fmt.Sprintf("%s %q", env, flags)
+	if out, ok := built[key]; ok {
+		return out
+	}
+	out := filepath.Join(binaries, fmt.Sprint("program", len(built)))
 	g := gotool.Go{}.With("CGO_ENABLED=0", "GOOS=linux", "GOAMD64=v1").With(strings.Fields(env)...)
 	if _, _, err := g.Run(t.Context(), slices.Concat([]string{"build", "-o", out}, flags, []string{"./testdata/program"})...); err != nil {
 		t.Fatal(err)
 	}
+	built[key] = out
 	return out
 }
 
@@ -49,6 +69,8 @@ func engineSites(r result.Audit) string {
 
 func TestFindsFusionAndAssemblyButNotFMA(t *testing.T) {
 	const fused = "engine.go:6×1 engine.go:15×2"
+	// With fusion on in the engine alone, the runtime comes from the cache that pin's tests fill.
+	const fuseOnlyEngine = "-gcflags=all=" + NoFusion + " -gcflags=./testdata/program/engine="
 	for _, c := range []struct {
 		env, flag, want string
 		slow            bool
@@ -59,7 +81,7 @@ func TestFindsFusionAndAssemblyButNotFMA(t *testing.T) {
 		{env: "GOARCH=amd64 GOAMD64=v3", want: fused, slow: true},
 		{env: "GOARCH=arm64 GOOS=darwin", flag: "-ldflags=-s", want: fused, slow: true},
 		{env: "GOARCH=amd64 GOOS=windows", flag: "-ldflags=-s", slow: true},
-		{env: "GOARCH=arm64 GOTOOLCHAIN=go1.27.3", want: fused, slow: true},
+		{env: "GOARCH=arm64 GOTOOLCHAIN=go1.27.3", flag: fuseOnlyEngine, want: fused, slow: true},
 	} {
 		t.Run(c.env+" "+c.flag, func(t *testing.T) {
 			if c.slow {
