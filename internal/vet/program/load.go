@@ -1,8 +1,3 @@
-// Package program loads a user's packages as one program in SSA form, finds its simulations, and
-// answers what they reach and where their values go.
-//
-// The standard library, fixed and sim itself are foreign: they have types but no code, and are
-// known by their names.
 package program
 
 import (

@@ -1,0 +1,35 @@
+// Package program loads a user's packages as one program in SSA form, finds its simulations, and
+// answers what they reach and where their values go.
+//
+// [List] and [Load] give a [Program], and [Program.Simulations] a [Reach] for each root. The rules
+// put their questions to a Reach. These words have a fixed meaning here:
+//
+//   - A root is one way into a simulation: a scenario, or a simulation type that no scenario covers.
+//   - A body is a function, or the expression that initialises a package variable.
+//   - A reach is the bodies that one root can run. Each root has its own, so that a finding can name
+//     its scenarios, and no simulation is blamed for another's closures.
+//   - Foreign code is the standard library, sim, and all that sim imports, such as fixed. It has types
+//     but no bodies, and what it does is known from the names of its functions.
+//   - A value matters if it can change what State writes: see [Reach.Matters].
+//
+// There is no pointer analysis. Memory is told apart by variable and by field, but not by object.
+//
+// # Why not go/packages
+//
+// Vet needs the user's code and its dependencies as source, foreign code as export data, and no
+// compiling of the user's code. golang.org/x/tools/go/packages can't mix the two in that way. With
+// NeedDeps it parses and type-checks all of the standard library that is imported. Without NeedDeps
+// it gets export data by running go list -export on every package, which compiles the user's too,
+// again after each edit. [Load] asks for the export data of the foreign packages alone.
+//
+// These are the CPU seconds to list, load and build SSA after an edit to one file, the least of four
+// runs, with Go 1.26.8 and x/tools v0.53.0 on an AMD EPYC. The foreign functions' bodies were dropped
+// before type-checking, to give NeedDeps its best case.
+//
+//	                  Load  NeedDeps  no NeedDeps
+//	./scenarios       0.52      1.62         2.37
+//	examples/box2d    0.57      1.97         0.89
+//
+// Its listing alone is as cheap as [List], but would replace only a few lines, and it always runs
+// the go command that is on PATH, where a gotool.Go may name another.
+package program
