@@ -1,5 +1,12 @@
 // Package replaydiff reads replays, snapshots and desync reports, and finds where two of them part, or where one
-// parts from a package's simulation.
+// parts from a package's simulation. It serves samebits diff and samebits replay, and package report
+// prints what it finds.
+//
+// No file holds everything. A replay has all the inputs but only some hashes, a snapshot has the values
+// of one tick, and a report has a replay and the last few states. [Load] reads any of them as [Evidence].
+// Hashes alone narrow a difference to a span of ticks. To get the exact tick and the values, a file's
+// inputs are played again on a worker. If that run has the file's hashes, it stands in for the machine
+// that wrote the file, and supplies what the file lacks.
 package replaydiff
 
 import (

@@ -18,7 +18,7 @@ func Vet(w io.Writer, findings []result.VetFinding, dir string) {
 		if relative, err := filepath.Rel(dir, f.File); err == nil && filepath.IsLocal(relative) {
 			f.File = relative
 		}
-		fmt.Fprintln(w, printable.Line(f.Position.String()+": "+vetSummary(f)))
+		fmt.Fprintln(w, printable.Line(fmt.Sprintf("%v: %s", f.Position, vetSummary(f))))
 		if len(f.Chain) > 1 {
 			fmt.Fprintln(w, "\t"+printable.Line(vetChain(f)))
 		}

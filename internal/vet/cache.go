@@ -18,8 +18,8 @@ import (
 	"github.com/samebits/samebits/internal/vet/rule"
 )
 
-// A memo is the last result for a set of packages and rules.
-type memo struct {
+// A cacheEntry is the last result for a set of packages and rules.
+type cacheEntry struct {
 	Inputs   []byte // a digest of all that the findings depend on
 	Findings []Finding
 }
@@ -27,11 +27,11 @@ type memo struct {
 // cached is analyse, made as quick as go vet where nothing has changed. A cache that can't be read
 // or written only costs time.
 func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
-	path, inputs, err := memoFor(listing, rules)
+	path, inputs, err := cacheKey(listing, rules)
 	if err != nil {
 		return analyse(ctx, listing, rules)
 	}
-	var last memo
+	var last cacheEntry
 	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &last) == nil && bytes.Equal(last.Inputs, inputs) {
 		return last.Findings, nil
 	}
@@ -39,13 +39,16 @@ func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([
 	if err != nil {
 		return nil, err
 	}
-	if content, err := json.Marshal(memo{inputs, findings}); err == nil {
+	if content, err := json.Marshal(cacheEntry{inputs, findings}); err == nil {
 		_ = atomic.WriteFile(path, bytes.NewReader(content))
 	}
 	return findings, nil
 }
 
-func memoFor(listing program.Listing, rules []*rule.Rule) (path string, inputs []byte, err error) {
+// cacheKey names an entry's file for the question, which is the packages and the rules, so that an
+// edit replaces the entry and the cache does not grow. The inputs include this executable, since
+// another build of vet may have other rules.
+func cacheKey(listing program.Listing, rules []*rule.Rule) (path string, inputs []byte, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", nil, err

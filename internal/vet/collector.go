@@ -24,6 +24,7 @@ type ruleLine struct {
 	line
 }
 
+// An entry is a finding whose message waits until all its sites are counted.
 type entry struct {
 	Finding
 	what, advice string
@@ -57,6 +58,7 @@ func (c *collector) own(pos token.Pos) bool {
 	return pkg != nil && pkg.Own()
 }
 
+// add records the hazards that one rule found in one root's code.
 func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard) {
 	if len(hazards) == 0 {
 		return
@@ -81,15 +83,17 @@ func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.
 }
 
 // sumUp reports the hazards in dependencies at as few of the user's calls as lead to them all.
+// It is greedy: each round takes the call that leads to the most hazards that are still unreported.
 func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard, tree []program.Edge) {
 	if len(hazards) == 0 {
 		return
 	}
+	// An exit is a call from the user's code into a dependency.
 	type exit struct {
 		pos    token.Pos
-		path   []program.Edge
-		beyond []program.Edge
-		holds  map[*program.Body]bool
+		path   []program.Edge         // from the root to the call
+		beyond []program.Edge         // the tree of all that it leads to
+		holds  map[*program.Body]bool // the bodies in that tree
 	}
 	foreign := func(edge program.Edge) bool { return !c.own(program.Pos(edge.To.Instrs[0])) }
 	var exits []exit

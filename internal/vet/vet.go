@@ -1,4 +1,3 @@
-// Package vet finds the lines that can make a simulation desync, without running it.
 package vet
 
 import (

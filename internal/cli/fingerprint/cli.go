@@ -1,4 +1,10 @@
-// Package fingerprint is the fingerprint command line.
+// Package fingerprint is the fingerprint command line. It prints this machine's float fingerprint,
+// and judges two machines: from saved files with compare, or over TCP with serve and dial.
+//
+// All the judging is in floatprobe and its handshake, so the command gives the verdict that a game
+// would. Here a verdict is only printed and turned into an exit code. A rejection is a verdict, and
+// exits with 1; a failure to reach one, such as a timeout, exits with 2. A peer's hello can hold any
+// text, so all of it goes through package printable.
 package fingerprint
 
 import (

@@ -1,5 +1,16 @@
 // Package audit finds, without running it, what makes a Go binary's floats depend on the machine:
-// fused multiply-adds, and the assembly of package math.
+// fused multiply-adds, and the assembly of package math. It serves samebits audit, and package pin,
+// which checks each pinned binary with it.
+//
+// It must read what a game ships, which is often stripped. So it uses neither symbols nor DWARF, but
+// the table of functions and lines that the Go runtime needs for tracebacks, and that every binary
+// therefore keeps. It goes through each function's machine code for fused instructions, and the table
+// gives their source lines. A function of math whose file ends in .s is assembly.
+//
+// A call of math.FMA compiles to the same instruction as a fused sum, but gives the same result on
+// every target, so it is counted apart as deliberate. An instruction is taken for deliberate if the
+// compiler could not have fused (amd64 below v3), if the binary records that fusion was off and its
+// runtime bears that out, or if its source line is on this machine and calls FMA. Any other is listed.
 package audit
 
 import (

@@ -58,7 +58,7 @@ func (g *region) calleesOf(instr ssa.Instruction) []*ssa.Function {
 }
 
 // examineYields is examineExits for the body of a range over a function. What it returns to the
-// function around it, it has stored in a cell.
+// function around it, it has stored in an accumulator.
 func (g *region) examineYields(body *ssa.Function) {
 	for _, block := range body.Blocks {
 		exit, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return)

@@ -13,39 +13,39 @@ import (
 // `if g.canPay() { g.pay() }`.
 func (u *unordered) examineHelpers() {
 	for _, writer := range u.regions {
-		for _, c := range writer.cells {
-			if c.index != nil || program.FieldOf(c.place) == nil || writer.role(c.place) != same ||
-				len(c.kinds) != 1 || c.sticky || c.kinds[0] == extremes || c.kinds[0] == appends || !u.EffectMatters(c.at) {
+		for _, acc := range writer.accumulators {
+			if acc.index != nil || program.FieldOf(acc.place) == nil || writer.role(acc.place) != same ||
+				len(acc.kinds) != 1 || acc.isFlag || acc.kinds[0] == extremes || acc.kinds[0] == appends || !u.EffectMatters(acc.at) {
 				continue
 			}
-			path := writer.path(c.place)
+			path := writer.path(acc.place)
 			for _, g := range u.regions {
 				if g != writer {
-					g.examineShared(c, path)
+					g.examineShared(acc, path)
 				}
 			}
 		}
 	}
 }
 
-// examineShared looks at what the region does with the field that is another region's cell.
-func (g *region) examineShared(c *cell, path string) {
+// examineShared looks at what the region does with the field that is another region's accumulator.
+func (g *region) examineShared(acc *accumulator, path string) {
 	shared := func(address ssa.Value) bool {
-		return program.FieldOf(address) == program.FieldOf(c.place) && g.path(address) == path
+		return program.FieldOf(address) == program.FieldOf(acc.place) && g.path(address) == path
 	}
-	if i := slices.IndexFunc(g.cells, func(own *cell) bool { return own.index == nil && shared(own.place) }); i >= 0 {
-		switch own := g.cells[i]; {
-		case len(own.kinds) != 1, own.sticky, own.kinds[0] == extremes, own.kinds[0] == appends:
-		case own.kinds[0] != c.kinds[0]:
+	if i := slices.IndexFunc(g.accumulators, func(own *accumulator) bool { return own.index == nil && shared(own.place) }); i >= 0 {
+		switch own := g.accumulators[i]; {
+		case len(own.kinds) != 1, own.isFlag, own.kinds[0] == extremes, own.kinds[0] == appends:
+		case own.kinds[0] != acc.kinds[0]:
 			g.leak(own.at, string(mixes), own.place)
-		case isConstant(own.set) && isConstant(c.set) && !sameValue(own.set, c.set):
+		case isConstant(own.set) && isConstant(acc.set) && !sameValue(own.set, acc.set):
 			g.leak(own.at, string(overwrites), own.place)
 		}
 		return
 	}
 	for _, instr := range g.instrs() {
-		if load, ok := instr.(*ssa.UnOp); ok && c.kinds[0] != sets && shared(load.X) {
-			(&cell{region: g, place: load.X, kinds: c.kinds}).examineReads()
+		if load, ok := instr.(*ssa.UnOp); ok && acc.kinds[0] != sets && shared(load.X) {
+			(&accumulator{region: g, place: load.X, kinds: acc.kinds}).examineReads()
 			return
 		}
 	}

@@ -45,9 +45,9 @@ func (g *region) byField(store *ssa.Store) []assignment {
 	return parts
 }
 
-// isPartOf reports whether the cell is a field of the struct at an address.
-func (c *cell) isPartOf(address ssa.Value) bool {
-	for place := c.place; c.index == nil && program.FieldOf(place) != nil; {
+// isPartOf reports whether the accumulator is a field of the struct at an address.
+func (acc *accumulator) isPartOf(address ssa.Value) bool {
+	for place := acc.place; acc.index == nil && program.FieldOf(place) != nil; {
 		if place = program.Outer(place); sameValue(address, place) {
 			return true
 		}

@@ -99,7 +99,7 @@ func (u *unordered) callbacks(call *ssa.Call, params []role) {
 	for _, body := range u.Callbacks(call) {
 		u.function(body, params, nil)
 	}
-	u.examinePeeks()
+	u.examineCrossReads()
 	u.examineHelpers()
 }
 

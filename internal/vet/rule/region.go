@@ -19,8 +19,8 @@ type region struct {
 	roles  map[ssa.Value]role
 	via    []ssa.Instruction // the calls that lead here from the outermost region
 
-	cells    []*cell
-	compared []ssa.Value
+	accumulators []*accumulator
+	compared     []ssa.Value
 }
 
 // A role says how a value differs between turns.

@@ -1,4 +1,3 @@
-// Package rule holds the checks of samebits vet. Each looks at the code that one simulation reaches.
 package rule
 
 import (

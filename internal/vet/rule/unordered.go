@@ -19,14 +19,14 @@ type unordered struct {
 	ranged     ssa.Value // the map, if it is plain
 	leaks      []leak
 
-	changes   bool // a turn changes something, so it matters which turns run
-	examined  map[string]bool
-	captures  map[*ssa.FreeVar]role
-	sends     []*ssa.Send
-	perTurn   map[*types.Var]bool // fields that a turn writes in its own element
-	peeks     []peek
-	regions   []*region
-	following map[*ssa.BasicBlock]bool // loops under examination, shared with those that they lead to
+	changes    bool                  // a turn changes something, so it matters which turns run
+	examined   map[string]bool       // functions, each with the roles of its parameters
+	captures   map[*ssa.FreeVar]role // of the variables that the turns' closures capture
+	sends      []*ssa.Send
+	perTurn    map[*types.Var]bool // fields that a turn writes in its own element
+	crossReads []crossRead
+	regions    []*region
+	following  map[*ssa.BasicBlock]bool // loops under examination, shared with those that they lead to
 }
 
 // A leak is an instruction that lets the order through, after the calls that lead to it.
@@ -36,8 +36,8 @@ type leak struct {
 	target ssa.Value // what it writes, if anything
 }
 
-// A peek is a read of a field of some element other than the turn's own.
-type peek struct {
+// A crossRead is a read of a field of some element other than the turn's own.
+type crossRead struct {
 	field *types.Var
 	path  []ssa.Instruction
 }
@@ -58,7 +58,7 @@ func (u *unordered) loop(inside ssa.Instruction, roles map[ssa.Value]role) {
 	if !u.concurrent {
 		g.examineExits()
 	}
-	u.examinePeeks()
+	u.examineCrossReads()
 	u.examineHelpers()
 }
 
@@ -86,19 +86,19 @@ func (g *region) leak(at ssa.Instruction, how string, target ssa.Value) {
 }
 
 func (g *region) examine() {
-	var cells []*cell
+	var accumulators []*accumulator
 	for _, instr := range g.instrs() {
 		switch instr := instr.(type) {
 		case *ssa.Phi:
 			if instr.Block() == g.header {
-				cells = append(cells, g.variableCell(instr))
+				accumulators = append(accumulators, g.variableAccumulator(instr))
 			}
 		case *ssa.Store:
 			for _, part := range g.byField(instr) {
-				cells = g.examineWrite(cells, part.store, part.place, nil, part.store.Val)
+				accumulators = g.examineWrite(accumulators, part.store, part.place, nil, part.store.Val)
 			}
 		case *ssa.MapUpdate:
-			cells = g.examineWrite(cells, instr, instr.Map, instr.Key, instr.Value)
+			accumulators = g.examineWrite(accumulators, instr, instr.Map, instr.Key, instr.Value)
 		case *ssa.Send:
 			if g.role(instr.Chan).private() || isConstant(instr.X) {
 				break
@@ -112,18 +112,18 @@ func (g *region) examine() {
 			}
 		case *ssa.UnOp:
 			if field := topField(instr.X); field != nil && instr.Op == token.MUL && g.role(instr.X) == varying && !g.concurrent {
-				g.peeks = append(g.peeks, peek{field, append(slices.Clone(g.via), instr)})
+				g.crossReads = append(g.crossReads, crossRead{field, append(slices.Clone(g.via), instr)})
 			}
 		case *ssa.Lookup:
 			if sameValue(instr.X, g.ranged) && !g.selects(instr.Index) && !program.Refers(g.ranged.Type().Underlying().(*types.Map).Elem()) {
-				g.peeks = append(g.peeks, peek{nil, []ssa.Instruction{instr}})
+				g.crossReads = append(g.crossReads, crossRead{nil, []ssa.Instruction{instr}})
 			}
 		case ssa.CallInstruction:
 			g.examineCall(instr)
 		}
 	}
-	g.judge(cells)
-	g.cells, g.regions = cells, append(g.regions, g)
+	g.judge(accumulators)
+	g.accumulators, g.regions = accumulators, append(g.regions, g)
 }
 
 // topField returns the field of a whole object within which an address lies, or nil.
@@ -134,15 +134,15 @@ func topField(address ssa.Value) (field *types.Var) {
 	return field
 }
 
-// examineWrite adds a write to the cell for its place, unless no other turn writes there.
-func (g *region) examineWrite(cells []*cell, write ssa.Instruction, place, index, value ssa.Value) []*cell {
+// examineWrite adds a write to the accumulator for its place, unless no other turn writes there.
+func (g *region) examineWrite(accumulators []*accumulator, write ssa.Instruction, place, index, value ssa.Value) []*accumulator {
 	if free, ok := place.(*ssa.FreeVar); ok && strings.HasPrefix(free.Name(), "jump$") {
-		return cells // the compiler's own record of how a range over a function ended
+		return accumulators // the compiler's own record of how a range over a function ended
 	}
 	if slot, ok := place.(*ssa.IndexAddr); ok && g.counts(slot.Index) && !g.role(slot.X).private() && g.roles[slot] != key {
 		g.changes = true
 		g.examineCollected(write, g.holders(slot.X), slot.X)
-		return cells
+		return accumulators
 	}
 	if g.role(place).private() || index != nil && g.selects(index) {
 		if scratch := program.Local(place) && g.role(program.Outermost(place)) == own; !scratch {
@@ -151,22 +151,22 @@ func (g *region) examineWrite(cells []*cell, write ssa.Instruction, place, index
 				g.perTurn[field] = true
 			}
 		}
-		return cells
+		return accumulators
 	}
 	if index != nil && sameValue(place, g.ranged) && g.role(index) != same && !g.readsBack(value, place, index) {
 		g.leak(write, "adds to the map, which it may or may not go on to visit", place)
 	}
-	i := slices.IndexFunc(cells, func(c *cell) bool { return sameValue(c.place, place) && sameValue(c.index, index) })
+	i := slices.IndexFunc(accumulators, func(acc *accumulator) bool { return sameValue(acc.place, place) && sameValue(acc.index, index) })
 	if i < 0 {
-		i, cells = len(cells), append(cells, &cell{region: g, at: write, place: place, index: index})
+		i, accumulators = len(accumulators), append(accumulators, &accumulator{region: g, at: write, place: place, index: index})
 	}
-	cells[i].writes, cells[i].updates = append(cells[i].writes, write), append(cells[i].updates, value)
-	return cells
+	accumulators[i].writes, accumulators[i].updates = append(accumulators[i].writes, write), append(accumulators[i].updates, value)
+	return accumulators
 }
 
 // readsBack reports whether value is made from place[index], which therefore most likely exists.
 func (g *region) readsBack(value, place, index ssa.Value) bool {
-	return (&cell{region: g, place: place, index: index}).carries(value)
+	return (&accumulator{region: g, place: place, index: index}).carries(value)
 }
 
 // counts reports whether an index is a counter that the turns share.
@@ -212,8 +212,10 @@ func (g *region) examineCall(call ssa.CallInstruction) {
 	}
 }
 
-func (u *unordered) examinePeeks() {
-	for _, read := range u.peeks {
+// examineCrossReads reports a turn that reads in another element a field that turns write in their
+// own: what it sees depends on whether that element's turn has come.
+func (u *unordered) examineCrossReads() {
+	for _, read := range u.crossReads {
 		if u.perTurn[read.field] && u.EffectMatters(read.path[len(read.path)-1]) {
 			u.leaks = append(u.leaks, leak{path: read.path, how: "reads elements that it may or may not have updated yet"})
 		}

@@ -1,0 +1,22 @@
+// Package vet finds the lines that can make a simulation desync, without running it.
+//
+// Whether a line is at fault depends on who calls it and on where its value goes. Reading the clock
+// is fine in drawing code, or if only a log line sees the time. So vet looks at a whole program,
+// where go vet looks at one package. [Run] has four steps:
+//
+//  1. It lists the packages and hashes their sources. If the last run had the same, its findings are
+//     the answer, and nothing is loaded.
+//  2. Package program loads the code, finds each scenario or simulation type, and works out the code
+//     that each can reach.
+//  3. Each rule of package rule looks through that code and returns hazards. A hazard is one place
+//     at fault, as seen from one simulation, and may be in a dependency.
+//  4. A collector turns the hazards into findings, one for each rule and line of the user's code. It
+//     drops those that a samebits:ignore comment silences, and moves those in dependencies to the
+//     user's calls that lead there, since the user can edit only those.
+//
+// The analysis is neither sound nor complete. Where it can't be sure, it mostly stays silent:
+// samebits check is the test, and vet's job is to name the line. docs/vet.md lists what it misses.
+//
+// The findings are data. Package report prints them, explain quotes those that fit a failure, and
+// [NewAnalyzer] hands them to go vet.
+package vet
