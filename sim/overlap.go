@@ -32,9 +32,12 @@ func (r *region) parts() int {
 	return r.n * r.elem.parts
 }
 
-// partAt numbers the value at an address within the region by the parts before it. It returns
-// false if the address is in a field that is left out.
+// partAt numbers the value at an address within the region: 0 for its first, and any other by the
+// parts before it. It returns false if the address is in a field that is left out.
 func (r *region) partAt(address uintptr) (int, bool) {
+	if address == r.first() {
+		return 0, true // by far the most common
+	}
 	offset, s := address-r.address, r.elem
 	part := int(offset/s.size) * s.parts
 	for offset %= s.size; s.kind == reflect.Array || s.kind == reflect.Struct; {
@@ -76,8 +79,10 @@ func (f *overlapFinder) find(regions []region) iter.Seq[overlap] {
 	return func(yield func(overlap) bool) {
 		f.sort(regions)
 		f.open = f.open[:0] // the regions that may be homes, and have not ended
-		for _, start := range f.sorted {
-			f.open = slices.DeleteFunc(f.open, func(i int) bool { return regions[i].end() <= start.address })
+		for at, start := range f.sorted {
+			if at == 0 || start.address != f.sorted[at-1].address {
+				f.open = slices.DeleteFunc(f.open, func(i int) bool { return regions[i].end() <= start.address })
+			}
 			whole := false
 			for _, home := range f.open {
 				if part, ok := regions[home].partAt(start.address); ok {

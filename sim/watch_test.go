@@ -280,7 +280,7 @@ func (*army) Step(int, []Input) {}
 func (a *army) State(w *Writer) { w.Value("", a) }
 
 func TestDigestsAreTheSameOnEveryTarget(t *testing.T) {
-	if _, got := observe(t, newArmy(1000).State); got != (structure.Watch{Types: 0xaa340899acdf2c02, Sharing: 0xe0462af61deaf6d4}) {
+	if _, got := observe(t, newArmy(1000).State); got != (structure.Watch{Types: 0xaa340899acdf2c02, Sharing: 0x7b4b05305d2ed70f}) {
 		t.Errorf("got %#x", got)
 	}
 	if _, got := observe(t, func(w *Writer) { w.Bytes("raw", []byte{1}) }); got != (structure.Watch{}) {
