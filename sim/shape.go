@@ -29,6 +29,7 @@ type shape struct {
 	// and each struct and array that holds any. Unlike size, it is the same on every target.
 	parts    int
 	first    uintptr // the offset of the first number, string or reference among them
+	refers   bool    // one of them is a string or a reference
 	measured bool
 }
 
@@ -73,11 +74,14 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 		s.tag = tagQ16
 	case reflect.TypeFor[fixed.Q32]():
 		s.tag = tagQ32
-	case reflect.TypeFor[time.Time]():
+	}
+	// A type that is declared over one of these has another name, but the same unexported fields.
+	switch {
+	case s.kind != reflect.Struct || t.NumField() == 0:
+	case t.ConvertibleTo(reflect.TypeFor[time.Time]()):
 		s.refusal = "a time.Time holds this machine's zone and clock: write its UnixNano"
 		return s
-	}
-	if t.PkgPath() == "math/big" && s.kind == reflect.Struct {
+	case t.Field(0).PkgPath == "math/big":
 		s.refusal = "a big number is made of words, whose size varies: write its text"
 		return s
 	}
@@ -109,7 +113,7 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 	return s
 }
 
-// measure sets parts and first. It is a pass of its own because, while a recursive type is being
+// measure sets parts, first and refers. It is a pass of its own because, while a recursive type is being
 // built, a struct may hold one whose fields are not known yet.
 func (s *shape) measure() {
 	if s.measured {
@@ -121,6 +125,7 @@ func (s *shape) measure() {
 	case s.kind == reflect.Array:
 		if s.elem.measure(); s.elem.parts > 0 {
 			s.parts, s.first = 1+s.typ.Len()*s.elem.parts, s.elem.first
+			s.refers = s.elem.refers
 		}
 	case s.kind == reflect.Struct:
 		for i := range s.fields {
@@ -129,10 +134,10 @@ func (s *shape) measure() {
 				s.parts, s.first = 1, f.offset+f.shape.first
 			}
 			f.partsBefore = s.parts
-			s.parts += f.shape.parts
+			s.parts, s.refers = s.parts+f.shape.parts, s.refers || f.shape.refers
 		}
 	default:
-		s.parts = 1
+		s.parts, s.refers = 1, s.elem != nil || s.kind == reflect.Interface || s.kind == reflect.String
 	}
 }
 

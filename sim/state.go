@@ -22,7 +22,8 @@ func Capture(s Simulation) (State, error) { return new(Writer).take(s, true) }
 // take hashes a simulation's state, reusing the writer's memory. Only with naming does the result
 // hold items, and they last until the next call.
 func (w *Writer) take(s Simulation, naming bool) (State, error) {
-	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming, watcher: w.watcher}
+	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming, trail: w.trail, watcher: w.watcher}
+	w.trail.reset()
 	watch := watchOf(s)
 	switch {
 	case watch == nil:
@@ -37,25 +38,18 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 	}
 	s.State(w)
 	if w.err != nil {
-		if !naming {
-			// Only names can say where.
-			if _, err := Capture(s); err != nil {
-				return State{}, err
-			}
-		}
-		return State{}, w.err
+		return State{}, listRefusals(s, w.err)
 	}
 
 	depth := 0
 	for _, it := range w.items {
-		w.words = append(w.words, word{})
-		binary.LittleEndian.PutUint64(w.words[len(w.words)-1][:], it.bits)
 		if it.tag.opensScope() {
 			depth++
 		} else if it.tag.closesScope() {
 			depth--
 		}
 	}
+	w.encodeItems()
 	encoded := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w.words))), w.count*len(word{}))
 	if naming && depth != 0 {
 		return State{}, errors.New("the State method must call End once for each Begin and BeginIndex")

@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"cmp"
-	"fmt"
 	"reflect"
 	"unsafe"
 )
@@ -13,17 +11,23 @@ import (
 // Unexported fields are written too; tag a field `samebits:"-"` to leave it out. Nil and empty
 // slices and maps are the same. An interface's value is written with the name of its type.
 //
-// Value refuses what it can't hash faithfully, and the run fails with the path: cycles, funcs,
+// Value refuses what it can't hash faithfully, and the run fails with every such path: cycles, funcs,
 // channels, addresses, [time.Time], big numbers, and map keys that are or hold pointers or NaN.
+// Shared memory is written once for each way to it, and refused if those ways multiply level by level.
 func (w *Writer) Value(name string, v any) {
 	switch {
 	case w.err != nil:
 	case v == nil:
 		w.put(name, tagNil, nilMark)
 	default:
+		if w.survey != nil {
+			w.survey.alive = append(w.survey.alive, v)
+		}
 		walk := walker{Writer: w}
 		walk.noteType(reflect.TypeOf(v))
+		w.trail.push(reference{}, w.count) // stands for v itself
 		walk.copyOf(name, reflect.ValueOf(v))
+		w.trail.pop()
 	}
 }
 
@@ -31,22 +35,14 @@ func (w *Writer) Value(name string, v any) {
 // a float32 through float64, which rewrites NaNs.
 type walker struct {
 	*Writer
-	inKey      bool
-	references int                // followed to get here
-	open       map[reference]bool // those of them that are watched for cycles
-}
-
-type reference struct {
-	address unsafe.Pointer
-	length  int
-	typ     reflect.Type
+	inKey bool
 }
 
 // copyOf writes a value that has no address of its own.
 func (w *walker) copyOf(name string, v reflect.Value) {
 	s := shapeOf(v.Type())
 	if s.kind == reflect.Pointer {
-		w.follow(name, reference{v.UnsafePointer(), 0, s.typ}, s)
+		w.pointer(name, v.UnsafePointer(), s)
 		return
 	}
 	held := reflect.New(s.typ)
@@ -95,31 +91,49 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 		}
 		w.End()
 	case s.tag == tagBytes:
-		run := *(*[]byte)(p)
-		w.noteRegion(unsafe.Pointer(unsafe.SliceData(run)), len(run), s.elem, true)
-		w.Bytes(name, run)
+		w.bytes(name, *(*[]byte)(p), s)
 	case s.kind == reflect.Array:
 		w.elements(name, p, s.typ.Len(), s.elem)
 	case s.kind == reflect.Interface:
-		w.dynamic(name, reflect.NewAt(s.typ, p).Elem().Elem())
+		w.dynamic(name, p, s)
 	case s.kind == reflect.Pointer:
-		w.follow(name, reference{*(*unsafe.Pointer)(p), 0, s.typ}, s)
+		w.pointer(name, *(*unsafe.Pointer)(p), s)
 	case s.kind == reflect.Slice:
-		slice := reflect.NewAt(s.typ, p).Elem()
-		w.follow(name, reference{slice.UnsafePointer(), slice.Len(), s.typ}, s)
+		header := *(*[]struct{})(p) // every slice's is alike
+		w.slice(name, unsafe.Pointer(unsafe.SliceData(header)), len(header), s)
 	default:
 		m := reflect.NewAt(s.typ, p).Elem()
-		if ref := (reference{m.UnsafePointer(), 0, s.typ}); w.enter(name, ref) {
-			w.noteRegion(ref.address, 1, mapIdentity, false)
+		if m.IsNil() {
+			w.elements(name, nil, 0, s.elem)
+		} else if w.enter(name, m.UnsafePointer(), 0, s) {
+			w.noteRegion(m.UnsafePointer(), 1, mapIdentity, false)
 			w.entries(name, m)
-			w.leave(ref)
+			w.leave(name)
 		}
 	}
 }
 
-func (w *walker) dynamic(name string, v reflect.Value) {
+func (w *walker) bytes(name string, run []byte, s *shape) {
+	if w.survey != nil {
+		w.count += 1 + (len(run)+len(word{})-1)/len(word{}) // it needs only their number
+		return
+	}
+	w.noteRegion(unsafe.Pointer(unsafe.SliceData(run)), len(run), s.elem, true)
+	w.Bytes(name, run)
+}
+
+// dynamic writes the interface at p.
+func (w *walker) dynamic(name string, p unsafe.Pointer, s *shape) {
+	v := reflect.NewAt(s.typ, p).Elem().Elem()
 	if !v.IsValid() {
 		w.put(name, tagNil, nilMark)
+		return
+	}
+	// Copies of an interface share the struct or array that it holds, and its second word points there.
+	// No program can tell, so it is not a region, but it multiplies the work as a pointer does.
+	box := (*[2]unsafe.Pointer)(p)[1]
+	boxed := (v.Kind() == reflect.Struct || v.Kind() == reflect.Array) && box != nil && !w.inKey
+	if boxed && !w.enter(name, box, 0, shapeOf(v.Type())) {
 		return
 	}
 	w.noteType(v.Type())
@@ -127,26 +141,36 @@ func (w *walker) dynamic(name string, v reflect.Value) {
 	w.String("(type)", v.Type().String())
 	w.copyOf("", v)
 	w.End()
+	if boxed {
+		w.leave(name)
+	}
 }
 
-// follow writes what a pointer or a slice refers to.
-func (w *walker) follow(name string, ref reference, s *shape) {
-	if !w.enter(name, ref) {
-		return
-	}
+func (w *walker) pointer(name string, address unsafe.Pointer, s *shape) {
 	switch {
-	case s.kind == reflect.Slice:
-		w.noteRegion(ref.address, ref.length, s.elem, true)
-		w.elements(name, ref.address, ref.length, s.elem)
 	case w.inKey:
 		w.refuse(name, "a pointer in a key")
-	case ref.address == nil:
+	case address == nil:
 		w.put(name, tagNil, nilMark)
-	default:
-		w.noteRegion(ref.address, 1, s.elem, false)
-		w.value(name, ref.address, s.elem)
+	case !s.elem.refers && s.elem.parts < fewParts:
+		w.noteRegion(address, 1, s.elem, false)
+		w.value(name, address, s.elem)
+	case w.enter(name, address, 0, s):
+		w.noteRegion(address, 1, s.elem, false)
+		w.value(name, address, s.elem)
+		w.leave(name)
 	}
-	w.leave(ref)
+}
+
+func (w *walker) slice(name string, first unsafe.Pointer, n int, s *shape) {
+	switch {
+	case n == 0 || s.elem.size == 0:
+		w.elements(name, first, n, s.elem)
+	case w.enter(name, first, n, s):
+		w.noteRegion(first, n, s.elem, true)
+		w.elements(name, first, n, s.elem)
+		w.leave(name)
+	}
 }
 
 func (w *walker) elements(name string, first unsafe.Pointer, n int, elem *shape) {
@@ -155,6 +179,9 @@ func (w *walker) elements(name string, first unsafe.Pointer, n int, elem *shape)
 		w.BeginIndex(i)
 		w.value("", unsafe.Add(first, uintptr(i)*elem.size), elem)
 		w.End()
+		if w.survey != nil {
+			w.dropClosedScopes()
+		}
 	}
 	w.End()
 }
@@ -173,38 +200,44 @@ func (w *walker) noteRegion(address unsafe.Pointer, n int, elem *shape, isSlice 
 	}
 }
 
-// Watching for cycles costs a map. A cycle soon gets deep, and is then walked again with names.
-func (w *walker) watching() bool { return w.naming || w.references > 100 }
-
-func (w *walker) enter(name string, ref reference) bool {
-	if w.references++; !w.watching() {
-		return true
-	}
-	if w.open[ref] {
-		w.refuse(name, "it refers back to a value that holds it: write an id in its place")
+// enter reports whether to write what a reference leads to. If so, leave must follow.
+func (w *walker) enter(name string, address unsafe.Pointer, length int, s *shape) bool {
+	ref := reference{uintptr(address), length, s.id}
+	if w.survey != nil && w.surveyed(ref) {
 		return false
 	}
-	if w.open == nil {
-		w.open = map[reference]bool{}
+	if !w.trail.push(ref, w.count) {
+		w.refuse(name, "it refers back to a value that holds it: write an id in its place")
+		w.trail.last().endless = true
+		return false
 	}
-	w.open[ref] = true
 	return true
 }
 
-func (w *walker) leave(ref reference) {
-	if w.watching() {
-		delete(w.open, ref)
+// surveyed reports whether a survey has learnt all that it can from a reference, and would spend long on it.
+func (w *walker) surveyed(ref reference) bool {
+	w.dropClosedScopes()
+	outer := w.trail.last()
+	if w.survey.endless[ref] {
+		outer.endless = true
+		return true
 	}
-	w.references--
+	_, large := w.trail.previous(ref)
+	return large && outer.endless
 }
 
-// refuse stops the walk.
-func (w *walker) refuse(name, reason string) {
-	path := "the value"
-	if w.naming {
-		w.put(name, tagNil, nilMark)
-		fields := State{items: w.items}.Fields()
-		path = cmp.Or(fields[len(fields)-1].Path, path)
+func (w *walker) leave(name string) {
+	v := w.trail.pop()
+	switch {
+	case v.endless:
+		if w.trail.last().endless = true; w.survey != nil {
+			w.survey.endless[v.reference] = true
+		}
+	case w.count-v.start < largeWords:
+	case !w.trail.addLarge(v, w.count) || w.trail.last().endless:
+		w.makeRoom()
+	default:
+		w.refuse(name, "it is shared at so many levels that it would be written over and over: write an id in its place")
+		w.trail.last().endless = true
 	}
-	w.err = fmt.Errorf("can't hash %s: %s (to leave a field out, tag it `samebits:\"-\"`)", path, reason)
 }

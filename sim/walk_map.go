@@ -39,14 +39,16 @@ func (w *walker) entries(name string, m reflect.Value) {
 		entries = append(entries, entry{items, slices.Collect(State{items: items}.Values()), keyTypes.types[typesStart:], value})
 	}
 	slices.SortFunc(entries, compareEntries)
+	for i := 1; i < len(entries); i++ {
+		if compareEntries(entries[i], entries[i-1]) == 0 {
+			w.refuse(name, "two of its keys differ only in fields that are left out")
+			return
+		}
+	}
 
 	w.Begin(name)
 	for i := 0; i < len(entries) && w.err == nil; i++ {
 		e := entries[i]
-		if i > 0 && compareEntries(e, entries[i-1]) == 0 {
-			w.refuse("", "two of its keys differ only in fields that are left out")
-			return
-		}
 		var label []string
 		for j := 0; w.naming && j < len(e.parts); j++ {
 			label = append(label, e.parts[j].String())
@@ -60,7 +62,7 @@ func (w *walker) entries(name string, m reflect.Value) {
 		}
 		start := len(w.items)
 		w.copyOf("", e.value)
-		if w.naming && !slices.ContainsFunc(w.items[start:], func(it item) bool { return it.tag.isValue() }) {
+		if w.naming && w.survey == nil && !slices.ContainsFunc(w.items[start:], func(it item) bool { return it.tag.isValue() }) {
 			w.put("", tagMember, endMark) // or no field would show the key
 		} else {
 			w.End()

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/samebits/samebits/fixed"
 )
@@ -19,8 +20,10 @@ type Writer struct {
 	words  []word // room for the first of them; none while naming
 	items  []item // the rest, which keep their names
 	naming bool
-	err    error // the first thing that could not be written
+	err    error // why the first thing that could not be written was refused
 
+	trail   trail
+	survey  *survey  // nil unless the state has been refused
 	watcher *watcher // nil unless the simulation is watched
 }
 
@@ -34,6 +37,24 @@ func (w *Writer) put(name string, t tag, bits uint64) {
 		w.items = append(w.items, item{name, bits, t})
 	}
 	w.count = at + 1
+}
+
+// makeRoom grows a full buffer in the middle of a state that is written without names. An item takes
+// four times a word's memory, which matters where a state grows until it is refused.
+func (w *Writer) makeRoom() {
+	if !w.naming && len(w.items) > 0 {
+		w.words = slices.Grow(w.words, w.count)
+		w.encodeItems()
+		w.words, w.items = w.words[:cap(w.words)], w.items[:0]
+	}
+}
+
+// encodeItems appends the items' bits to the words.
+func (w *Writer) encodeItems() {
+	for _, it := range w.items {
+		w.words = append(w.words, word{})
+		binary.LittleEndian.PutUint64(w.words[len(w.words)-1][:], it.bits)
+	}
 }
 
 // putRun writes a length, then the bytes padded with zeros to whole words.

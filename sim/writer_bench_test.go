@@ -78,3 +78,30 @@ func BenchmarkHashing(b *testing.B) {
 	b.ReportMetric(float64(best[1])/float64(best[0]), "Writer/by-hand")
 	b.ReportMetric(float64(best[2])/float64(best[0]), "Value/by-hand")
 }
+
+// BenchmarkSharing hashes 100,000 units that point at a few tables, which share their weapons.
+func BenchmarkSharing(b *testing.B) {
+	type weapon struct{ Damage, Range int }
+	type table struct{ Main, Spare *weapon }
+	type unit struct {
+		HP, X, Y int
+		Stats    *table
+	}
+	sword, bow := new(weapon), new(weapon)
+	tables := []*table{{sword, sword}, {sword, bow}, {bow, nil}}
+	units := make([]*unit, 100_000)
+	for i := range units {
+		units[i] = &unit{Stats: tables[i%3]}
+	}
+	for name, s := range map[string]Simulation{"plain": valueOf(units), "watched": &watched{Simulation: valueOf(units)}} {
+		b.Run(name, func(b *testing.B) {
+			match, best := Resume(s, 0, Hash{}), time.Hour
+			for b.Loop() {
+				start := time.Now()
+				_ = match.Step(nil)
+				best = min(best, time.Since(start))
+			}
+			b.ReportMetric(float64(best.Microseconds()), "µs/best")
+		})
+	}
+}
