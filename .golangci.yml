@@ -48,6 +48,7 @@ linters:
             - github.com/zeebo/xxh3
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
+            - github.com/samebits/samebits/internal/limits
             - github.com/samebits/samebits/internal/structure
             - github.com/samebits/samebits/sim
         worker:
@@ -66,6 +67,7 @@ linters:
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
             - github.com/samebits/samebits/sim
+            - github.com/samebits/samebits/internal/limits
             - github.com/samebits/samebits/internal/structure
             - github.com/samebits/samebits/lockstep
             - github.com/samebits/samebits/scenarios/internal

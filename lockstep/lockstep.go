@@ -20,6 +20,7 @@ import (
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/floatprobe/handshake"
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -31,7 +32,6 @@ const (
 
 const (
 	maxPlayers   = 8
-	maxTicks     = 10_000_000
 	maxDelay     = 60
 	maxHashEvery = 1000
 
@@ -92,7 +92,7 @@ type Config struct {
 // completed returns the config with its defaults filled in, or says what is wrong with it.
 func (c Config) completed() (Config, error) {
 	c.CatchUp, c.HashEvery, c.Timeout = cmp.Or(c.CatchUp, 4), cmp.Or(c.HashEvery, 10), cmp.Or(c.Timeout, 10*time.Second)
-	c.Scenario.Ticks = cmp.Or(c.Scenario.Ticks, maxTicks)
+	c.Scenario.Ticks = cmp.Or(c.Scenario.Ticks, limits.Ticks)
 	switch players := c.Scenario.Players; {
 	case players < 2 || players > maxPlayers:
 		return c, fmt.Errorf("the scenario has %d Players: set 2 to %d", players, maxPlayers)

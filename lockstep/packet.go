@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -128,16 +129,16 @@ func (p *packet) decode(data []byte, link uint64, players int) error {
 	p.gone = set(f.number("set of players", int(everyone(players))))
 	p.left = set(f.number("set of players", int(everyone(players))))
 	for player := range players {
-		p.inputsHeld[player] = f.number("tick", maxTicks)
+		p.inputsHeld[player] = f.number("tick", limits.Ticks)
 	}
-	p.hashesHeld, p.firstHash = f.number("hash number", maxTicks+1), f.number("hash number", maxTicks+1)
+	p.hashesHeld, p.firstHash = f.number("hash number", limits.Ticks+1), f.number("hash number", limits.Ticks+1)
 	for range f.number("number of hashes", maxHashesSent) {
 		var hash sim.Hash
 		copy(hash[:], f.bytes(len(hash)))
 		p.hashes = append(p.hashes, hash)
 	}
 	for len(f.rest) > 0 {
-		run := inputRun{player: f.number("player", ownInputs), first: f.number("tick", maxTicks)}
+		run := inputRun{player: f.number("player", ownInputs), first: f.number("tick", limits.Ticks)}
 		run.inputs = make([]sim.Input, f.number("number of inputs", min(window, len(f.rest))))
 		for i := range run.inputs {
 			run.inputs[i] = f.bytes(f.number("input size", MaxInputSize))

@@ -14,6 +14,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+
+	"github.com/samebits/samebits/internal/limits"
 )
 
 // Input is what one player does in one tick. Its layout is the simulation's own.
@@ -56,11 +58,6 @@ type Scenario struct {
 	PerFloatClass bool
 }
 
-const (
-	maxTicks   = 10_000_000
-	maxPlayers = 1024
-)
-
 var (
 	portableName  = regexp.MustCompile(`^\w[\w.-]{0,63}$`)
 	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
@@ -74,10 +71,10 @@ func (s Scenario) Validate() error {
 		err = errors.New("a name becomes a file name: use 1 to 64 ASCII letters, digits, '_', '-' and '.', and start with none of the last two")
 	case windowsDevice.MatchString(s.Name):
 		err = errors.New("a name becomes a file name, and Windows reserves this one: choose another")
-	case s.Ticks < 1 || s.Ticks > maxTicks:
-		err = fmt.Errorf("it has %d Ticks: set 1 to %d", s.Ticks, maxTicks)
-	case s.Players < 0 || s.Players > maxPlayers:
-		err = fmt.Errorf("it has %d Players: set 1 to %d", s.Players, maxPlayers)
+	case s.Ticks < 1 || s.Ticks > limits.Ticks:
+		err = fmt.Errorf("it has %d Ticks: set 1 to %d", s.Ticks, limits.Ticks)
+	case s.Players < 0 || s.Players > limits.Players:
+		err = fmt.Errorf("it has %d Players: set 1 to %d", s.Players, limits.Players)
 	case s.New == nil:
 		err = errors.New("its New is nil: set it to a function that returns the simulation at tick 0")
 	default:

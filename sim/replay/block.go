@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -93,7 +94,7 @@ type block struct {
 func decodeBlock(payload []byte, h Header, after int) (block, error) {
 	c := cursor{rest: payload}
 	ticks := c.number("a block's number of ticks", blockTicks)
-	if ticks == 0 || after+ticks > maxTicks {
+	if ticks == 0 || after+ticks > limits.Ticks {
 		c.fail(errors.New("a block has no ticks, or passes the limit of ten million"))
 	}
 	b := block{last: after + ticks, runs: make([][]run, h.Players)}

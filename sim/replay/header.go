@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/limits"
 )
 
 func (h Header) encode() ([]byte, error) {
@@ -31,10 +32,10 @@ func decodeHeader(payload []byte) (Header, error) {
 	copy(seed[:], c.bytes(len(seed)))
 	h.Seed = binary.LittleEndian.Uint64(seed[:])
 	copy(h.Start[:], c.bytes(len(h.Start)))
-	h.Players = c.number("the number of players", maxPlayers)
-	h.HashEvery = c.number("the hash interval", maxTicks)
-	h.Scenario = string(c.sized("the length of the scenario's name", maxText))
-	h.Build = string(c.sized("the length of the build", maxText))
+	h.Players = c.number("the number of players", limits.Players)
+	h.HashEvery = c.number("the hash interval", limits.Ticks)
+	h.Scenario = string(c.sized("the length of the scenario's name", limits.ReplayText))
+	h.Build = string(c.sized("the length of the build", limits.ReplayText))
 	if fingerprint := c.sized("the length of the fingerprint", floatprobe.MaxBinarySize); len(fingerprint) > 0 {
 		if err := h.Fingerprint.UnmarshalBinary(fingerprint); err != nil {
 			c.fail(err)

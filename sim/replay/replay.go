@@ -13,15 +13,12 @@ import (
 	"fmt"
 
 	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
 )
 
 const (
-	maxTicks   = 10_000_000
-	maxPlayers = 1024
-	maxInput   = 4096
-	maxText    = 256
-
+	maxInput         = 4096
 	defaultHashEvery = 100
 )
 
@@ -54,12 +51,12 @@ type Header struct {
 
 func (h Header) validate() error {
 	switch {
-	case h.Players < 1 || h.Players > maxPlayers:
-		return fmt.Errorf("a replay has 1 to %d players, not %d", maxPlayers, h.Players)
-	case h.HashEvery < 1 || h.HashEvery > maxTicks:
-		return fmt.Errorf("a replay has a hash every 1 to %d ticks, not every %d", maxTicks, h.HashEvery)
-	case len(h.Scenario) > maxText || len(h.Build) > maxText:
-		return fmt.Errorf("a replay's scenario name and build take at most %d bytes each", maxText)
+	case h.Players < 1 || h.Players > limits.Players:
+		return fmt.Errorf("a replay has 1 to %d players, not %d", limits.Players, h.Players)
+	case h.HashEvery < 1 || h.HashEvery > limits.Ticks:
+		return fmt.Errorf("a replay has a hash every 1 to %d ticks, not every %d", limits.Ticks, h.HashEvery)
+	case len(h.Scenario) > limits.ReplayText || len(h.Build) > limits.ReplayText:
+		return fmt.Errorf("a replay's scenario name and build take at most %d bytes each", limits.ReplayText)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -72,8 +73,8 @@ func (w *Writer) Record(inputs []sim.Input, hash sim.Hash) error {
 }
 
 func (w *Writer) refusal(inputs []sim.Input) error {
-	if w.tick == maxTicks {
-		return fmt.Errorf("a replay holds at most %d ticks", maxTicks)
+	if w.tick == limits.Ticks {
+		return fmt.Errorf("a replay holds at most %d ticks", limits.Ticks)
 	}
 	if len(inputs) != w.header.Players {
 		return fmt.Errorf("tick %d has %d inputs for %d players", w.tick+1, len(inputs), w.header.Players)
