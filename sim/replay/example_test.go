@@ -31,9 +31,7 @@ func Example() {
 	writer, err := replay.NewWriter(&file, replay.Header{Scenario: clicks.Name, Seed: clicks.Seed, Start: match.Hash()})
 	check(err)
 	for range 500 {
-		inputs := []sim.Input{{1}}
-		check(match.Step(inputs))
-		check(writer.Record(inputs, match.Hash()))
+		check(writer.Step(match, []sim.Input{{1}}))
 	}
 	check(writer.Close())
 	final, err := match.State()

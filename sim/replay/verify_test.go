@@ -141,3 +141,40 @@ func TestARecordedMatchIsAScenario(t *testing.T) {
 	_, err = Scenario("damaged", driftScenario(1), file)
 	wantError(t, err, ErrDamaged, "after tick 2007")
 }
+
+// consumer uses up its inputs, and keeps one to change on the next tick.
+type consumer struct {
+	sum  int
+	kept sim.Input
+}
+
+func (c *consumer) Step(_ int, inputs []sim.Input) {
+	clear(c.kept)
+	c.sum += int(inputs[0][0]) + len(inputs[1])
+	if inputs[1] == nil {
+		c.sum *= 3
+	}
+	inputs[0][0]--
+	c.kept, inputs[1] = inputs[0], sim.Input{1}
+}
+
+func (c *consumer) State(w *sim.Writer) { w.Int("sum", c.sum) }
+
+func TestTheDocumentedRecipeSurvivesAStepThatChangesItsInputs(t *testing.T) {
+	s := sim.Scenario{Name: "consumer", Players: 2, New: func(uint64) sim.Simulation { return new(consumer) }}
+	match, err := sim.Start(s)
+	check(t, err)
+	var file bytes.Buffer
+	w, err := NewWriter(&file, Header{Scenario: s.Name, Seed: s.Seed, Players: s.Players, Start: match.Hash()})
+	check(t, err)
+	held := sim.Input{9}
+	for _, second := range []sim.Input{nil, {}, {5, 6}, nil} {
+		check(t, w.Step(match, []sim.Input{held, second}))
+	}
+	check(t, w.Close())
+	final, err := match.State()
+	check(t, err)
+	if result, err := Verify(&file, s); err != nil || result.Digest != w.Digest(final) {
+		t.Errorf("got %v, and the digest %v for the claim %v", err, result.Digest, w.Digest(final))
+	}
+}

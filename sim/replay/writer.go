@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/samebits/samebits/internal/limits"
 	"github.com/samebits/samebits/sim"
@@ -49,8 +50,22 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	return writer, nil
 }
 
-// Record adds the next tick: the inputs that the match stepped with, and its hash after the step.
-// It keeps no reference to the inputs. It flushes every 1,000 ticks, or sooner if inputs are large.
+// Step steps the match and records the tick. The simulation gets copies of the inputs, which it may
+// keep or change. The error is that of [sim.Match.Step] or of [Writer.Record]; either way the match has stepped.
+func (w *Writer) Step(m *sim.Match, inputs []sim.Input) error {
+	copies := make([]sim.Input, len(inputs))
+	for player, input := range inputs {
+		copies[player] = slices.Clone(input)
+	}
+	if err := m.Step(copies); err != nil {
+		return err
+	}
+	return w.Record(inputs, m.Hash())
+}
+
+// Record adds a tick that the caller has stepped: its inputs as they were before the step, and the
+// match's hash after it. A simulation may change what it is given, so give it copies, or use [Writer.Step].
+// Record keeps no reference to the inputs. It flushes every 1,000 ticks, or sooner if inputs are large.
 //
 // It refuses an input of more than 4,096 bytes and a tick past ten million. The ticks before stay sound.
 func (w *Writer) Record(inputs []sim.Input, hash sim.Hash) error {
