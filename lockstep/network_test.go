@@ -38,6 +38,11 @@ func (g *tally) Step(tick int, inputs []sim.Input) {
 		seen = append(append(seen, input...), '|')
 	}
 	g.history = append(g.history, string(seen))
+	// A game may use up its inputs, which must reach neither its peers nor its replay.
+	for _, input := range inputs {
+		clear(input)
+	}
+	clear(inputs)
 	for _, b := range seen {
 		if !g.blind {
 			g.sum = g.sum*31 + uint64(b)
