@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 	"reflect"
-	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -21,6 +20,9 @@ type shape struct {
 	key     *shape
 	elem    *shape
 	fields  []fieldShape
+
+	omit    *omission         // that it was built for, which also applies to what an interface holds
+	special map[string]*shape // by step, such as "[3]": the elements that lack more fields than elem
 
 	name string // in full
 	id   uint64 // the hash of the name
@@ -41,19 +43,25 @@ type fieldShape struct {
 	partsBefore int // within the struct, which is itself the first
 }
 
-var shapes sync.Map // from reflect.Type to a finished *shape
+// shapeOf returns the shape of a type from which only tagged fields are left out.
+func shapeOf(t reflect.Type) *shape { return omitNothing.shapeOf(t) }
 
-func shapeOf(t reflect.Type) *shape {
-	known, ok := shapes.Load(t)
+func (o *omission) shapeOf(t reflect.Type) *shape {
+	known, ok := o.shapes.Load(t)
 	if !ok {
-		started := map[reflect.Type]*shape{}
-		s := newShape(t, started)
+		started := map[shapeKey]*shape{}
+		s := newShape(t, o, started)
 		for _, inner := range started {
 			inner.measure()
 		}
-		known, _ = shapes.LoadOrStore(t, s)
+		known, _ = o.shapes.LoadOrStore(t, s)
 	}
 	return known.(*shape)
+}
+
+type shapeKey struct {
+	typ  reflect.Type
+	omit *omission
 }
 
 var kindTags = [reflect.UnsafePointer + 1]tag{
@@ -62,13 +70,13 @@ var kindTags = [reflect.UnsafePointer + 1]tag{
 	reflect.Uint: tagUint64, reflect.Uint8: tagUint8, reflect.Uint16: tagUint16, reflect.Uint32: tagUint32, reflect.Uint64: tagUint64,
 }
 
-func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
-	if s := started[t]; s != nil {
+func newShape(t reflect.Type, o *omission, started map[shapeKey]*shape) *shape {
+	if s := started[shapeKey{t, o}]; s != nil {
 		return s
 	}
-	s := &shape{typ: t, kind: t.Kind(), size: t.Size(), tag: kindTags[t.Kind()], name: fullName(t)}
+	s := &shape{typ: t, kind: t.Kind(), size: t.Size(), tag: kindTags[t.Kind()], name: fullName(t), omit: o}
 	s.id = xxh3.HashString(s.name)
-	started[t] = s
+	started[shapeKey{t, o}] = s
 	switch t {
 	case reflect.TypeFor[fixed.Q16]():
 		s.tag = tagQ16
@@ -91,26 +99,42 @@ func newShape(t reflect.Type, started map[reflect.Type]*shape) *shape {
 	case reflect.Uintptr, reflect.UnsafePointer:
 		s.refusal = "an address differs from run to run"
 	case reflect.Complex64, reflect.Complex128:
-		part := newShape(reflect.TypeFor[float64](), started)
+		part := newShape(reflect.TypeFor[float64](), o, started)
 		if s.kind == reflect.Complex64 {
-			part = newShape(reflect.TypeFor[float32](), started)
+			part = newShape(reflect.TypeFor[float32](), o, started)
 		}
 		s.kind, s.fields = reflect.Struct, []fieldShape{{name: "real", shape: part}, {name: "imag", offset: part.size, shape: part}}
 	case reflect.Map:
-		s.key, s.elem = newShape(t.Key(), started), newShape(t.Elem(), started)
-	case reflect.Pointer, reflect.Array, reflect.Slice:
-		s.elem = newShape(t.Elem(), started)
+		s.key = newShape(t.Key(), o.other, started)
+		s.addElements(started)
+	case reflect.Pointer:
+		s.elem = newShape(t.Elem(), o, started)
+	case reflect.Array, reflect.Slice:
+		s.addElements(started)
 		if s.kind == reflect.Slice && s.elem.tag == tagUint8 {
 			s.tag = tagBytes
 		}
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if f.Name != "_" && f.Tag.Get("samebits") != "-" {
-				s.fields = append(s.fields, fieldShape{name: f.Name, offset: f.Offset, shape: newShape(f.Type, started)})
+			if !o.leavesOut(t, f) {
+				s.fields = append(s.fields, fieldShape{name: f.Name, offset: f.Offset, shape: newShape(f.Type, o.after("."+f.Name), started)})
 			}
 		}
 	}
 	return s
+}
+
+// addElements sets elem and special for an array, a slice or a map.
+func (s *shape) addElements(started map[shapeKey]*shape) {
+	s.elem = newShape(s.typ.Elem(), s.omit.after(everyElement), started)
+	for step, o := range s.omit.next {
+		if step[0] == '[' && step != everyElement {
+			if s.special == nil {
+				s.special = map[string]*shape{}
+			}
+			s.special[step] = newShape(s.typ.Elem(), o, started)
+		}
+	}
 }
 
 // measure sets parts, first and refers. It is a pass of its own because, while a recursive type is being

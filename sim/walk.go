@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 )
@@ -8,13 +9,15 @@ import (
 // Value writes plain data by reflection: numbers, strings, structs, arrays, slices, pointers,
 // interfaces, and maps in key order. With an empty name, a struct's fields go by their own names.
 //
-// Unexported fields are written too; tag a field `samebits:"-"` to leave it out. Nil and empty
-// slices and maps are the same. An interface's value is written with the name of its type.
+// Unexported fields are written too; to leave one out, tag it `samebits:"-"` or use [Writer.ValueExcept].
+// Nil and empty slices and maps are the same. An interface's value is written with the name of its type.
 //
 // Value refuses what it can't hash faithfully, and the run fails with every such path: cycles, funcs,
 // channels, addresses, [time.Time], big numbers, and map keys that are or hold pointers or NaN.
 // Shared memory is written once for each way to it, and refused if those ways multiply level by level.
-func (w *Writer) Value(name string, v any) {
+func (w *Writer) Value(name string, v any) { w.walk(name, v, omitNothing) }
+
+func (w *Writer) walk(name string, v any, o *omission) {
 	switch {
 	case w.err != nil:
 	case v == nil:
@@ -24,9 +27,10 @@ func (w *Writer) Value(name string, v any) {
 			w.survey.alive = append(w.survey.alive, v)
 		}
 		walk := walker{Writer: w}
-		walk.noteType(reflect.TypeOf(v))
+		s := o.shapeOf(reflect.TypeOf(v))
+		walk.noteType(s)
 		w.trail.push(reference{}, w.count) // stands for v itself
-		walk.copyOf(name, reflect.ValueOf(v))
+		walk.copyOf(name, reflect.ValueOf(v), s)
 		w.trail.pop()
 	}
 }
@@ -39,8 +43,7 @@ type walker struct {
 }
 
 // copyOf writes a value that has no address of its own.
-func (w *walker) copyOf(name string, v reflect.Value) {
-	s := shapeOf(v.Type())
+func (w *walker) copyOf(name string, v reflect.Value, s *shape) {
 	if s.kind == reflect.Pointer {
 		w.pointer(name, v.UnsafePointer(), s)
 		return
@@ -93,7 +96,7 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 	case s.tag == tagBytes:
 		w.bytes(name, *(*[]byte)(p), s)
 	case s.kind == reflect.Array:
-		w.elements(name, p, s.typ.Len(), s.elem)
+		w.elements(name, p, s.typ.Len(), s)
 	case s.kind == reflect.Interface:
 		w.dynamic(name, p, s)
 	case s.kind == reflect.Pointer:
@@ -104,10 +107,10 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 	default:
 		m := reflect.NewAt(s.typ, p).Elem()
 		if m.IsNil() {
-			w.elements(name, nil, 0, s.elem)
+			w.elements(name, nil, 0, s)
 		} else if w.enter(name, m.UnsafePointer(), 0, s) {
 			w.noteRegion(m.UnsafePointer(), 1, mapIdentity, false)
-			w.entries(name, m)
+			w.entries(name, m, s)
 			w.leave(name)
 		}
 	}
@@ -129,17 +132,18 @@ func (w *walker) dynamic(name string, p unsafe.Pointer, s *shape) {
 		w.put(name, tagNil, nilMark)
 		return
 	}
+	held := s.omit.shapeOf(v.Type())
 	// Copies of an interface share the struct or array that it holds, and its second word points there.
 	// No program can tell, so it is not a region, but it multiplies the work as a pointer does.
 	box := (*[2]unsafe.Pointer)(p)[1]
 	boxed := (v.Kind() == reflect.Struct || v.Kind() == reflect.Array) && box != nil && !w.inKey
-	if boxed && !w.enter(name, box, 0, shapeOf(v.Type())) {
+	if boxed && !w.enter(name, box, 0, held) {
 		return
 	}
-	w.noteType(v.Type())
+	w.noteType(held)
 	w.Begin(name)
 	w.String("(type)", v.Type().String())
-	w.copyOf("", v)
+	w.copyOf("", v, held)
 	w.End()
 	if boxed {
 		w.leave(name)
@@ -165,17 +169,22 @@ func (w *walker) pointer(name string, address unsafe.Pointer, s *shape) {
 func (w *walker) slice(name string, first unsafe.Pointer, n int, s *shape) {
 	switch {
 	case n == 0 || s.elem.size == 0:
-		w.elements(name, first, n, s.elem)
+		w.elements(name, first, n, s)
 	case w.enter(name, first, n, s):
 		w.noteRegion(first, n, s.elem, true)
-		w.elements(name, first, n, s.elem)
+		w.elements(name, first, n, s)
 		w.leave(name)
 	}
 }
 
-func (w *walker) elements(name string, first unsafe.Pointer, n int, elem *shape) {
+// elements writes those of an array or a slice of the shape s.
+func (w *walker) elements(name string, first unsafe.Pointer, n int, s *shape) {
 	w.Begin(name)
 	for i := 0; i < n && w.err == nil; i++ {
+		elem := s.elem
+		if s.special != nil {
+			elem = cmp.Or(s.special[indexStep(i)], elem)
+		}
 		w.BeginIndex(i)
 		w.value("", unsafe.Add(first, uintptr(i)*elem.size), elem)
 		w.End()
@@ -187,9 +196,9 @@ func (w *walker) elements(name string, first unsafe.Pointer, n int, elem *shape)
 }
 
 // noteType tells the watcher, if there is one, what the interface that is written next holds.
-func (w *walker) noteType(t reflect.Type) {
+func (w *walker) noteType(s *shape) {
 	if w.watcher != nil {
-		w.watcher.types = append(w.watcher.types, heldType{shape: shapeOf(t), at: w.count})
+		w.watcher.types = append(w.watcher.types, heldType{shape: s, at: w.count})
 	}
 }
 

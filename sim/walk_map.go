@@ -14,6 +14,15 @@ type entry struct {
 	value reflect.Value
 }
 
+// label is the key as a path shows it.
+func (e entry) label() string {
+	texts := make([]string, len(e.parts))
+	for i, part := range e.parts {
+		texts[i] = part.String()
+	}
+	return strings.Join(texts, ",")
+}
+
 func compareEntries(a, b entry) int {
 	return cmp.Or(
 		slices.CompareFunc(a.parts, b.parts, compareValues),
@@ -21,7 +30,7 @@ func compareEntries(a, b entry) int {
 }
 
 // entries writes a map in the order of its keys' values.
-func (w *walker) entries(name string, m reflect.Value) {
+func (w *walker) entries(name string, m reflect.Value, s *shape) {
 	entries := make([]entry, 0, m.Len())
 	keys := walker{Writer: &Writer{naming: true}, inKey: true}
 	var keyTypes watcher
@@ -30,7 +39,7 @@ func (w *walker) entries(name string, m reflect.Value) {
 	}
 	for key, value := range m.Seq2() {
 		start, typesStart := len(keys.items), len(keyTypes.types)
-		keys.copyOf("", key)
+		keys.copyOf("", key, s.key)
 		if keys.err != nil || !key.Equal(key) {
 			w.refuse(name, "its keys have no order that every run shares: key it by ids, not by pointers or NaN")
 			return
@@ -49,19 +58,20 @@ func (w *walker) entries(name string, m reflect.Value) {
 	w.Begin(name)
 	for i := 0; i < len(entries) && w.err == nil; i++ {
 		e := entries[i]
-		var label []string
-		for j := 0; w.naming && j < len(e.parts); j++ {
-			label = append(label, e.parts[j].String())
+		label, elem := "", s.elem
+		if w.naming || s.special != nil {
+			label = e.label()
+			elem = cmp.Or(s.special["["+label+"]"], elem)
 		}
 		for _, held := range e.types {
 			w.watcher.types = append(w.watcher.types, heldType{held.shape, w.count, true})
 		}
-		w.put(strings.Join(label, ","), tagKey, keyMark)
+		w.put(label, tagKey, keyMark)
 		for _, it := range e.key {
 			w.put("", tagRun, it.bits)
 		}
 		start := len(w.items)
-		w.copyOf("", e.value)
+		w.copyOf("", e.value, elem)
 		if w.naming && w.survey == nil && !slices.ContainsFunc(w.items[start:], func(it item) bool { return it.tag.isValue() }) {
 			w.put("", tagMember, endMark) // or no field would show the key
 		} else {
