@@ -127,8 +127,8 @@ func omissionOf(name string, t reflect.Type, omit []string) (*omission, error) {
 		types []typeRule
 	)
 	for _, text := range omit {
-		rest, err := withoutName(name, text)
-		if strings.HasPrefix(rest, "(") {
+		var err error
+		if rest, _ := withoutName(name, text); strings.HasPrefix(rest, "(") {
 			var rule typeRule
 			if rule, err = parseTypeRule(rest); err == nil {
 				err = rule.check(t)

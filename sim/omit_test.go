@@ -34,7 +34,7 @@ func except(name string, v any, omit ...string) writes {
 func TestAnOmittedFieldHashesAsATaggedOne(t *testing.T) {
 	look := &sprite{func() {}}
 	plain := &stage{
-		Units: []*actor{{1, look}, nil}, ByName: map[string]actor{"a.b]": {2, look}}, Pair: [2]actor{{3, look}, {4, look}},
+		lock: sync.Mutex{}, Units: []*actor{{1, look}, nil}, ByName: map[string]actor{"a.b]": {2, look}}, Pair: [2]actor{{3, look}, {4, look}},
 		Boss: &actor{5, look}, Born: time.Now(),
 	}
 	var want State
