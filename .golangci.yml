@@ -42,7 +42,7 @@ linters:
             - github.com/samebits/samebits/floatprobe
         sim:
           list-mode: strict
-          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "${base-path}/internal/worker/{protocol,serve}/*.go", "${base-path}/internal/trace/*.go", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/zeebo/xxh3
@@ -51,12 +51,24 @@ linters:
             - github.com/samebits/samebits/internal/limits
             - github.com/samebits/samebits/internal/structure
             - github.com/samebits/samebits/sim
+        # A worker is built in the user's module, for every target.
         worker:
           list-mode: strict
-          files: ["${base-path}/sim/worker/*.go", "!$test"]
+          files:
+            - ${base-path}/sim/worker/*.go
+            - ${base-path}/internal/worker/protocol/*.go
+            - ${base-path}/internal/worker/serve/*.go
+            - ${base-path}/internal/trace/*.go
+            - "!$test"
           allow:
             - $gostd
-            - github.com/samebits/samebits/internal/worker
+            - github.com/zeebo/xxh3
+            - github.com/samebits/samebits/floatprobe
+            - github.com/samebits/samebits/internal/limits
+            - github.com/samebits/samebits/internal/structure
+            - github.com/samebits/samebits/internal/trace
+            - github.com/samebits/samebits/internal/worker/protocol
+            - github.com/samebits/samebits/internal/worker/serve
             - github.com/samebits/samebits/sim
         lockstep-and-scenarios:
           list-mode: strict

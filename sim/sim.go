@@ -13,7 +13,7 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/samebits/samebits/internal/limits"
 )
@@ -58,18 +58,28 @@ type Scenario struct {
 	PerFloatClass bool
 }
 
-var (
-	portableName  = regexp.MustCompile(`^\w[\w.-]{0,63}$`)
-	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
+// These are not regular expressions, which would be linked into every game and compiled as it starts.
+
+func isPortableName(name string) bool {
+	const word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return name != "" && len(name) <= 64 && strings.Contains(word, name[:1]) && strings.Trim(name, word+".-") == ""
+}
+
+func isWindowsDevice(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	if len(stem) == 4 && '0' <= stem[3] && stem[3] <= '9' {
+		return stem[:3] == "com" || stem[:3] == "lpt"
+	}
+	return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul"
+}
 
 // Validate reports the first reason why the scenario can't be checked.
 func (s Scenario) Validate() error {
 	var err error
 	switch {
-	case !portableName.MatchString(s.Name):
+	case !isPortableName(s.Name):
 		err = errors.New("a name becomes a file name: use 1 to 64 ASCII letters, digits, '_', '-' and '.', and start with none of the last two")
-	case windowsDevice.MatchString(s.Name):
+	case isWindowsDevice(s.Name):
 		err = errors.New("a name becomes a file name, and Windows reserves this one: choose another")
 	case s.Ticks < 1 || s.Ticks > limits.Ticks:
 		err = fmt.Errorf("it has %d Ticks: set 1 to %d", s.Ticks, limits.Ticks)

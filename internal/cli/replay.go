@@ -96,14 +96,13 @@ func (recordCmd) Help() string {
 }
 
 func (c recordCmd) Validate() error {
-	const longestBuild = 256
 	for _, n := range []*int{c.Ticks, c.HashEvery} {
 		if n != nil && (*n < 1 || *n > limits.Ticks) {
 			return fmt.Errorf("--ticks and --hash-every take 1 to %d, not %d", limits.Ticks, *n)
 		}
 	}
-	if len(c.Build) > longestBuild {
-		return fmt.Errorf("--build takes at most %d bytes", longestBuild)
+	if len(c.Build) > limits.ReplayText {
+		return fmt.Errorf("--build takes at most %d bytes", limits.ReplayText)
 	}
 	return nil
 }
