@@ -41,6 +41,15 @@ var _ = Describe("the matchers", Label("matchers"), func() {
 	})
 })
 
+var _ = It("leaves the test binary's arguments to the test binary", Label("user"), func(ctx SpecContext) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		Skip("this binary may be emulated")
+	}
+	output, err := exec.CommandContext(ctx, os.Args[0], "-samebits.wasmhost", "game.wasm").CombinedOutput()
+	Expect(err).To(HaveOccurred())
+	Expect(string(output)).To(ContainSubstring("flag provided but not defined: -samebits.wasmhost"))
+})
+
 var _ = It("fails a user's faulty scenarios, under Ginkgo and under testing", Label("user"), func(ctx SpecContext) {
 	bundles := GinkgoT().TempDir()
 	cmd := exec.CommandContext(ctx, "go", "test", "-count=1", "-vet=off", "./testdata/faulty", "-ginkgo.no-color")

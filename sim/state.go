@@ -59,8 +59,7 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 		state.items = w.items
 	}
 	if watch != nil {
-		*watch, state.layout = w.watcher.finish(), &w.watcher.layout
-		watch.Words = w.count
+		*watch, state.layout = w.watcher.finish(w.count), &w.watcher.layout
 	}
 	return state, nil
 }

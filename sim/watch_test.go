@@ -280,10 +280,10 @@ func (*army) Step(int, []Input) {}
 func (a *army) State(w *Writer) { w.Value("", a) }
 
 func TestDigestsAreTheSameOnEveryTarget(t *testing.T) {
-	if _, got := observe(t, newArmy(1000).State); got != (structure.Watch{Types: 0xaa340899acdf2c02, Sharing: 0x7b4b05305d2ed70f}) {
+	if _, got := observe(t, newArmy(1000).State); got != (structure.Watch{Types: 0xaa340899acdf2c02, Sharing: 0x7b4b05305d2ed70f, Words: 10106}) {
 		t.Errorf("got %#x", got)
 	}
-	if _, got := observe(t, func(w *Writer) { w.Bytes("raw", []byte{1}) }); got != (structure.Watch{}) {
+	if _, got := observe(t, func(w *Writer) { w.Bytes("raw", []byte{1}) }); got != (structure.Watch{Words: 2}) {
 		t.Errorf("without Value the digests are %#x", got)
 	}
 }

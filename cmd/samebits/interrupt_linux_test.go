@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -40,7 +42,31 @@ func Scenarios() []sim.Scenario {
 }
 `
 
-func TestInterruptLeavesNothingBehind(t *testing.T) {
+func TestASignalLeavesNothingBehind(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) { interrupt(t, signal) })
+	}
+}
+
+func TestAClosedPipeLeavesNothingBehind(t *testing.T) {
+	temp := t.TempDir()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "samebits", "check", "./okmapsum", "--targets", runtime.GOARCH)
+	cmd.Dir, cmd.Env, cmd.Stdout = testmodule.Faults(), append(os.Environ(), "TMPDIR="+temp), writer
+	err = errors.Join(reader.Close(), cmd.Run(), writer.Close())
+	if left, _ := os.ReadDir(temp); len(left) > 0 || cmd.ProcessState.ExitCode() != 1 {
+		t.Errorf("%v are left after %v", left, err)
+	}
+}
+
+func interrupt(t *testing.T, signal syscall.Signal) {
+	// A signal that is ignored here, as under nohup, would be ignored by the command too.
+	caught := make(chan os.Signal, 1)
+	ossignal.Notify(caught, signal)
+	defer ossignal.Stop(caught)
 	module, pids, temp := t.TempDir(), t.TempDir(), t.TempDir()
 	if err := testmodule.Init(module, "game"); err != nil {
 		t.Fatal(err)
@@ -64,7 +90,7 @@ func TestInterruptLeavesNothingBehind(t *testing.T) {
 		}
 	}
 
-	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+	if err := cmd.Process.Signal(signal); err != nil {
 		t.Fatal(err)
 	}
 	_ = cmd.Wait()

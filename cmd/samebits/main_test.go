@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -25,6 +27,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	exits N PROGRAM ...  exec, and require exit code N
 //	replace FILE OLD NEW edit a file, which must hold OLD
 //	gocode PAGE FILE     copy the first Go example of a Markdown page
+//	backdate             make every file an hour older, since go test keeps no result that rests on a new one
 //	[full]               SAMEBITS_FULL is set
 //	$REPO                the root of this module
 //	$HOST                the host's own target
@@ -70,8 +73,9 @@ func TestScripts(t *testing.T) {
 				code, _, _ = strings.Cut(code, "```")
 				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(code), 0o666))
 			},
-			"exits":   exits,
-			"replace": replace,
+			"backdate": backdate,
+			"exits":    exits,
+			"replace":  replace,
 		},
 	})
 }
@@ -94,4 +98,13 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not hold %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o666))
+}
+
+func backdate(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(filepath.Walk(ts.MkAbs("."), func(path string, info fs.FileInfo, err error) error {
+		if err != nil || time.Since(info.ModTime()) > time.Hour {
+			return err
+		}
+		return os.Chtimes(path, time.Time{}, info.ModTime().Add(-time.Hour))
+	}))
 }

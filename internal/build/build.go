@@ -100,10 +100,12 @@ func (p *Package) newFile(name string) string {
 	return filepath.Join(p.scratch, fmt.Sprintf("%d-%s", p.named.Add(1), name))
 }
 
-// Tool builds a program that the package's module can import, to run on this machine.
+// Tool builds a program of samebits for this machine. It does so in the module of the current
+// folder, which is the one that a test binary was built in.
 func (p *Package) Tool(ctx context.Context, importPath string) (string, error) {
 	path := p.newFile("tool.exe")
 	g := p.Go.With("CGO_ENABLED=0", "GOOS="+p.Settings.GOHOSTOS, "GOARCH="+p.Settings.GOHOSTARCH)
+	g.Dir = ""
 	_, _, err := g.Run(ctx, "build", "-buildvcs=false", "-ldflags=-s", "-o", path, importPath)
 	return path, err
 }

@@ -136,6 +136,8 @@ func newResult(sc protocol.Scenario, target string, check result.Check) result.R
 // diverged fails a result with what differs between two states of one tick.
 func diverged(r result.Result, tick int, want, got trace.State) result.Result {
 	switch r.Divergence = result.CompareStates(tick, want, got); {
+	case r.Differing == 0 && want.Hash == got.Hash:
+		return r.Failed(result.Diverged, "asked again, both give the same values: State itself varies, or shares its temporary values' memory by chance")
 	case r.Differing == 0:
 		return r.Failed(result.Diverged, "each path has the same value, but State wrote them in another order or other scopes")
 	case want.Hash == got.Hash:

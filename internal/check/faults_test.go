@@ -11,7 +11,6 @@ import (
 
 	"github.com/samebits/samebits/internal/fleet/fleettest"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
 )
 
@@ -67,8 +66,8 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 	}
 	// The other faults need a float mode or a sort that no check changes.
 	options := Options{Run: []*regexp.Regexp{regexp.MustCompile(`^(ok|` + strings.Join(slices.Collect(maps.Keys(symptoms)), "|") + ")")}}
-	if testmodule.Full() {
-		options.Targets, _ = target.Parse("core,arm,s390x")
+	if options.Targets = on("amd64,386").Targets; testmodule.Full() {
+		options.Targets = on("core,arm,s390x").Targets
 	}
 	checker, err := New(t.Context(), builder, options)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 // MachineFor returns this machine for a test binary. That can't run wasm itself, as the samebits command
 // does: starting it again would run the user's own initialisation, and would need an init that takes
-// over the process. So a small program is built for the job, in the package's module, when it is first needed.
+// over the process. So a small program is built for the job when it is first needed.
 func MachineFor(pkg *build.Package) launch.Machine {
 	var built memo.Table[[]string]
 	return launch.Detect(pkg.Settings.GOHOSTOS, pkg.Settings.GOHOSTARCH, func(ctx context.Context) ([]string, error) {

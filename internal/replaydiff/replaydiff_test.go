@@ -238,7 +238,7 @@ func TestVerify(t *testing.T) {
 
 	v, text := verify(recorded, nil, bad, good, quirk{panicAt: 5}.worker(t, "ill"))
 	wantLines(t, text, "FAIL bad against good, which agrees with the replay: tick 123, 1 of 2 values differs slip 0 1",
-		"ok good: all 250 ticks agree", "FAIL ill: tick 5: the simulation panicked: boom")
+		"ok good: all 250 ticks agree", "FAIL ill: tick 5: panic: boom")
 	digest := v.Results[1].Digest
 	if want := must(replay.Verify(bytes.NewReader(recorded.Recording), quirk{}.scenario())).Digest; digest != want {
 		t.Errorf("the command gives %v and the library %v", digest, want)

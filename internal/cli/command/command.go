@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -89,7 +90,7 @@ func untilInterrupted() (context.Context, context.CancelFunc) {
 func warnOfRepeats(stderr io.Writer, program string, parsed *kong.Context) {
 	given := map[*kong.Flag]int{}
 	for _, step := range parsed.Path {
-		if flag := step.Flag; flag != nil && !flag.IsBool() && !flag.IsCumulative() {
+		if flag := step.Flag; flag != nil && !flag.IsBool() && flag.Target.Kind() != reflect.Slice {
 			if given[flag]++; given[flag] == 2 {
 				fmt.Fprintf(stderr, "%s: warning: --%s is given more than once, and only the last counts\n", program, flag.Name)
 			}

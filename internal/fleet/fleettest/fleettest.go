@@ -3,12 +3,19 @@ package fleettest
 
 import (
 	"context"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/subject/scenario"
+	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/sim"
 )
 
 // Real returns a builder for the scenarios of a package, which a pattern names from a folder.
@@ -19,4 +26,31 @@ func Real(t testing.TB, dir, pattern string) *fleet.Builder {
 		t.Fatal(err)
 	}
 	return &fleet.Builder{Subject: source, Machine: fleet.MachineFor(source.Package())}
+}
+
+// Game gives the scenarios as they are on the target of a name.
+type Game func(target string) []sim.Scenario
+
+// Fake returns a builder whose workers are goroutines, for a module in a temporary folder. Its
+// machine is an amd64 that can run arm64 and 386 too. Of those three, arm64 alone is of another float class.
+func Fake(t testing.TB, game Game) *fleet.Builder {
+	about := subject.About{Name: "./game", Words: []string{"./game"}, ModuleDir: t.TempDir(), Owner: "./game"}
+	machine := launch.Machine{GOOS: "linux", GOARCH: "amd64", Own: map[string]launch.Plan{}}
+	for _, t := range target.All() {
+		plan := launch.Plan{Target: t, Runner: launch.Native}
+		if !slices.Contains([]string{"amd64", "arm64", "386"}, t.Name) {
+			plan = launch.Plan{Target: t, Missing: "the fake machine lacks it"}
+		}
+		machine.Own[t.Name] = plan
+	}
+	scenarios := func(plan launch.Plan) []sim.Scenario { return game(plan.Name) }
+	return &fleet.Builder{Subject: fake{scenario.InProcess{Info: about, Scenarios: scenarios}}, Machine: machine}
+}
+
+type fake struct{ scenario.InProcess }
+
+func (f fake) Worker(ctx context.Context, plan launch.Plan, variant build.Variant, timeout time.Duration) (*client.Worker, error) {
+	w, err := f.InProcess.Worker(ctx, plan, variant, timeout)
+	w.Fingerprint.Fuses = plan.Name == "arm64"
+	return w, err
 }

@@ -3,7 +3,6 @@ package serve
 import (
 	"bytes"
 	"errors"
-	"slices"
 
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/trace"
@@ -27,16 +26,7 @@ func (s *server) record(job protocol.Record) (protocol.Reply, error) {
 	}
 	for match.Tick() < sc.Ticks && s.broken == nil {
 		s.playing = match.Tick() + 1
-		inputs := sc.Inputs(s.playing)
-		// Step may change what it is given.
-		played := slices.Clone(inputs)
-		for i := range inputs {
-			inputs[i] = slices.Clone(inputs[i])
-		}
-		if err := match.Step(played); err != nil {
-			return protocol.Reply{}, err
-		}
-		if err := writer.Record(inputs, match.Hash()); err != nil {
+		if err := writer.Step(match, sc.Inputs(s.playing)); err != nil {
 			return protocol.Reply{}, err
 		}
 		s.send(protocol.Reply{More: true, Tick: s.playing})

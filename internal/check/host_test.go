@@ -1,0 +1,163 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/sim"
+)
+
+// A scripted simulation does what its functions say.
+type scripted[State any] struct {
+	state State
+	step  func(state *State, tick int)
+}
+
+func (s *scripted[State]) Step(tick int, _ []sim.Input) { s.step(&s.state, tick) }
+func (s *scripted[State]) State(w *sim.Writer)          { w.Value("", &s.state) }
+
+func scenarioOf[State any](ticks int, step func(*State, int)) sim.Scenario {
+	return sim.Scenario{Name: "game", Ticks: ticks, New: func(uint64) sim.Simulation { return &scripted[State]{step: step} }}
+}
+
+type numbers struct{ Tick, Luck int64 }
+
+func TestAFaultOfChanceHasTheTickAndTheValuesOfTheRunThatFailed(t *testing.T) {
+	// It happens once, in the second run to reach that tick, well past the first block. It heals at the next.
+	var arrivals atomic.Int32
+	sc := scenarioOf(30_000, func(s *numbers, tick int) {
+		if s.Tick, s.Luck = int64(tick), 0; tick == 20_001 && arrivals.Add(1) == 2 {
+			s.Luck = 13
+		}
+	})
+	c, err := newProject(t).checker(everywhere(sc), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := leadTrials(t.Context(), c.Host, c.Scenarios[0], rerunTrials(reruns))
+	r := l.verdict("rerun")
+	if err != nil || !l.unrepeatable() || *r.Tick != 20_001 || len(r.Fields) != 1 || r.Fields[0].Want != "0" || r.Fields[0].Got != "13" {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestADifferenceBeforeACrashIsTheNews(t *testing.T) {
+	var runs atomic.Int64
+	sc := scenarioOf(20, func(s *numbers, tick int) {
+		if tick == 5 {
+			s.Luck = runs.Add(1)
+		} else if tick == 9 {
+			panic("late")
+		}
+	})
+	newProject(t).check(everywhere(sc), on("amd64")).fails("rerun amd64 diverged 5").says("Luck")
+
+	sc = scenarioOf(20, func(_ *numbers, tick int) { _ = make([]int, 9)[tick] })
+	o := newProject(t).check(everywhere(sc), on("amd64")).fails("run amd64 crashed 9")
+	if kind := o.Results[0].Crash; kind != trace.Panicked {
+		t.Errorf("the kind is %q", kind)
+	}
+}
+
+type (
+	attack struct{}
+	flee   struct{}
+	unit   struct{ HP int32 }
+	army   struct {
+		Units  [2]unit
+		Target *unit
+		Mode   any
+	}
+)
+
+func TestTypesAndSharingAreComparedBetweenTargets(t *testing.T) {
+	game := func(change func(*army)) func(string) []sim.Scenario {
+		return func(target string) []sim.Scenario {
+			return []sim.Scenario{{Name: "game", Ticks: 9, New: func(uint64) sim.Simulation {
+				return &typed{change: change, odd: target == "arm64"}
+			}}}
+		}
+	}
+	p := newProject(t)
+	p.update(game(func(*army) {}), on("amd64"))
+	p.check(game(func(a *army) { a.Mode = flee{} }), on("arm64")).fails("reference arm64 diverged 3").
+		says("mode.(type)", "check.attack", "check.flee", "a golden and a live match can't see this")
+	p.check(game(func(a *army) { a.Target = &a.Units[1] }), on("arm64")).fails("reference arm64 diverged 3").says("units[0]", "units[1]")
+}
+
+// typed changes its army at tick 3 if it is odd, and on each load.
+type typed struct {
+	army
+	odd            bool
+	change, onLoad func(*army)
+}
+
+func (g *typed) Step(tick int, _ []sim.Input) {
+	if tick == 1 {
+		g.Mode, g.Target = attack{}, &g.Units[0]
+	} else if tick == 3 && g.odd {
+		g.change(&g.army)
+	}
+}
+
+func (g *typed) State(w *sim.Writer) {
+	w.Value("units", &g.Units)
+	w.Value("target", g.Target)
+	w.Value("mode", g.Mode)
+}
+
+func (g *typed) Save() any { return g.army }
+
+func (g *typed) Load(saved any) {
+	if g.army = saved.(army); g.onLoad != nil && g.Target != nil {
+		g.onLoad(&g.army)
+	}
+}
+
+func TestARestoreMayChangeSharingButNotTypes(t *testing.T) {
+	game := func(onLoad func(*army)) sim.Scenario {
+		return sim.Scenario{Name: "game", Ticks: 9, New: func(uint64) sim.Simulation { return &typed{onLoad: onLoad} }}
+	}
+	p := newProject(t)
+	p.update(everywhere(game(nil)), on("amd64"))
+	p.check(everywhere(game(func(a *army) { a.Target = new(unit) })), on("amd64")).fails().says("rollback, golden")
+	p.check(everywhere(game(func(a *army) { a.Target, a.Mode = new(unit), flee{} })), on("amd64")).fails("rollback amd64 diverged 2").says("mode.(type)")
+}
+
+type walker struct{ x int32 }
+
+func (g *walker) Step(_ int, inputs []sim.Input) { g.x = g.x*3%1000 + int32(inputs[0][0]) }
+func (g *walker) State(w *sim.Writer)            { w.Int32("x", g.x) }
+func (g *walker) Save() any                      { return *g }
+func (g *walker) Load(saved any)                 { *g = saved.(walker) }
+
+func TestAScriptNeedOnlyExistForItsOwnSeed(t *testing.T) {
+	scripts := map[uint64]string{7: "left-right-jump"}
+	game := everywhere(sim.Scenario{
+		Name: "game", Seed: 7, Ticks: 15,
+		New:   func(uint64) sim.Simulation { return new(walker) },
+		Input: func(seed uint64, tick, _ int) sim.Input { return sim.Input{scripts[seed][tick-1]} },
+	})
+	p := newProject(t)
+	p.update(game, on("amd64"))
+	p.check(game, on("amd64")).fails().quiet().says("rollback, golden")
+}
+
+func TestInputsThatChangeNothingWarn(t *testing.T) {
+	for name, input := range map[string]func(uint64, int, int) sim.Input{
+		"by seed":           func(seed uint64, _, _ int) sim.Input { return sim.Input{byte(seed)} },
+		"by tick":           func(_ uint64, tick, _ int) sim.Input { return sim.Input{byte(tick)} },
+		"for one seed only": func(seed uint64, tick, _ int) sim.Input { return sim.Input{[]string{"left-right"}[seed][tick-1]} },
+	} {
+		sc := scenarioOf(10, func(s *numbers, tick int) { s.Tick = int64(tick) })
+		sc.Input = input
+		o := newProject(t).check(everywhere(sc), on("amd64"))
+		if !slices.ContainsFunc(o.Warnings, func(w result.Warning) bool { return strings.HasPrefix(w.Message, "the inputs change nothing") }) {
+			t.Errorf("%s: %v", name, o.Warnings)
+		}
+	}
+}
