@@ -1,4 +1,4 @@
-# Copy this file to .github/workflows/ in your game's repository. It expects samebits as a tool in
+# This file belongs in .github/workflows/ of your game's repository. It expects samebits as a tool in
 # go.mod, at a place that the runner can reach: a vendor folder or a git submodule will do.
 name: samebits
 
@@ -6,6 +6,10 @@ on: [push, pull_request]
 
 permissions:
   contents: read
+
+env:
+  # The folder of the go.mod that has the tool.
+  MODULE_DIR: "."
 
 jobs:
   check:
@@ -25,11 +29,15 @@ jobs:
           submodules: true
       - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version-file: ${{ env.MODULE_DIR }}/go.mod
+          cache-dependency-path: ${{ env.MODULE_DIR }}/go.sum
       # Add --pinned if you ship with samebits build.
-      - run: >-
+      - working-directory: ${{ env.MODULE_DIR }}
+        env:
+          REPORTS: ${{ github.workspace }}/reports
+        run: >-
           go tool samebits check ./scenarios --targets ${{ matrix.targets }}
-          --html reports/report.html --junit reports/junit.xml --bundles reports
+          --html "$REPORTS/report.html" --junit "$REPORTS/junit.xml" --bundles "$REPORTS"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
