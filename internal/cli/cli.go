@@ -22,6 +22,7 @@ Exit codes: 0 all agreed, 1 a divergence or a finding, 2 could not run.`
 type grammar struct {
 	command.Version
 
+	Init    initCmd    `cmd:"" help:"Add samebits and a first scenario to a module."`
 	Check   checkCmd   `cmd:"" help:"Run each scenario on each target, against its golden and the other targets."`
 	Update  updateCmd  `cmd:"" help:"Regenerate the goldens."`
 	Explain explainCmd `cmd:"" help:"Check, then find the cause, line and fix of each failure."`
