@@ -1,3 +1,6 @@
+// go tool would otherwise build this with the settings that a game keeps from an older Go, and vet needs newer ones.
+//go:debug default=go1.26
+
 // Samebits proves that a simulation gives the same bits on every platform, and says why when it
 // doesn't. Run samebits --help for its commands.
 package main
