@@ -123,8 +123,8 @@ func TestFaultsAreFlaggedAtTheirMarkedLinesWithTheirScenariosAndCauses(t *testin
 	rules := map[string]string{
 		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
 		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
-		"mathexp": "math", "mathsin": "math", "rawbytes": "raw-memory", "selectready": "select",
-		"sortties": "unstable-sort", "wallclock": "clock",
+		"mathexp": "math", "mathsin": "math", "modetype": "random", "rawbytes": "raw-memory", "selectready": "select",
+		"sortties": "unstable-sort", "wallclock": "clock", "whichunit": "map-order",
 		"unsavedcache": "unhashed-field", // at the write to the cache: its marked line lacks a statement
 	}
 	marked, missing := marks(t, testmodule.Faults(), "// FAULT"), map[string]bool{}

@@ -73,7 +73,11 @@ func (r *Reach) Exposed(bodies []*Body) map[*types.Var]bool {
 				continue
 			}
 			call := instr.(ssa.CallInstruction)
-			for _, arg := range call.Common().Args {
+			args := call.Common().Args
+			if name.Is(SimPath, "Writer.*") {
+				args = args[1:] // a Writer's own fields can hold any type, but it does not write them
+			}
+			for _, arg := range args {
 				values := Spread(arg)
 				if values == nil {
 					values = []ssa.Value{arg}
