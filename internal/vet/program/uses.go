@@ -2,9 +2,7 @@ package program
 
 import (
 	"go/types"
-	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -46,7 +44,7 @@ func (r *Reach) indexUses() {
 			}
 		}
 	}
-	r.exposed = r.Exposed(r.Bodies)
+	r.exposed, _ = r.Exposed(r.Bodies)
 }
 
 // Uses returns the instructions that use a value.
@@ -58,70 +56,6 @@ func (r *Reach) Uses(v ssa.Value) []ssa.Instruction {
 		return *uses
 	}
 	return nil
-}
-
-// Reflected reports whether the root's code reads a field by reflection.
-func (r *Reach) Reflected(field *types.Var) bool { return r.exposed[field] }
-
-// Exposed returns the fields that the bodies have read by reflection, as Writer.Value does.
-func (r *Reach) Exposed(bodies []*Body) map[*types.Var]bool {
-	exposed, seen := map[*types.Var]bool{}, map[types.Type]bool{}
-	for _, body := range bodies {
-		for _, instr := range body.Instrs {
-			name := r.Foreign(instr)
-			if name.Pkg != SimPath && name.Pkg != "fmt" && name.Pkg != "reflect" && !strings.HasPrefix(name.Pkg, "encoding/") {
-				continue
-			}
-			call := instr.(ssa.CallInstruction)
-			args := call.Common().Args
-			if name.Is(SimPath, "Writer.*") {
-				args = args[1:] // a Writer's own fields can hold any type, but it does not write them
-			}
-			for _, arg := range args {
-				values := Spread(arg)
-				if values == nil {
-					values = []ssa.Value{arg}
-				}
-				for _, v := range values {
-					if boxed, ok := v.(*ssa.MakeInterface); ok {
-						v = boxed.X
-					}
-					if !name.Logs(call) {
-						r.Fields(v.Type(), seen, func(field *types.Var) bool { exposed[field] = true; return true })
-					}
-				}
-			}
-		}
-	}
-	return exposed
-}
-
-// Fields visits the fields that a value of type t holds, other than those tagged `samebits:"-"`,
-// and goes into each for which visit returns true. It passes over the types in seen, and adds to them.
-func (r *Reach) Fields(t types.Type, seen map[types.Type]bool, visit func(*types.Var) bool) {
-	if seen[t] {
-		return
-	}
-	seen[t] = true
-	switch under := t.Underlying().(type) {
-	case *types.Struct:
-		for i := range under.NumFields() {
-			if reflect.StructTag(under.Tag(i)).Get("samebits") != "-" && visit(under.Field(i).Origin()) {
-				r.Fields(under.Field(i).Type(), seen, visit)
-			}
-		}
-	case *types.Interface:
-		for _, concrete := range r.boxed {
-			if types.Implements(concrete, under) {
-				r.Fields(concrete, seen, visit)
-			}
-		}
-	case *types.Map:
-		r.Fields(under.Key(), seen, visit)
-		r.Fields(under.Elem(), seen, visit)
-	case interface{ Elem() types.Type }:
-		r.Fields(under.Elem(), seen, visit)
-	}
 }
 
 // Origins returns the values that v is directly taken from: what holds it, the arguments for a

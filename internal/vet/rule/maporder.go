@@ -139,7 +139,7 @@ func holdsMap(r *program.Reach, t types.Type) bool {
 		}
 	}
 	found := isMap(t)
-	r.Fields(t, map[types.Type]bool{}, func(field *types.Var) bool {
+	r.Fields([]types.Type{t}, func(field *types.Var) bool {
 		found = found || field.Exported() && isMap(field.Type())
 		return field.Exported()
 	})

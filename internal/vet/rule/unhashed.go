@@ -11,21 +11,18 @@ import (
 )
 
 func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
-	hashed := hashedFields(r)
+	hashed, omitted := hashedFields(r)
 	written := writtenFields(r, hashed)
-	seen := map[types.Type]bool{}
-	for _, t := range r.Types {
-		r.Fields(t, seen, func(field *types.Var) bool {
-			// What an engine keeps to itself is not the user's to hash.
-			pkg := r.PackageAt(field.Pos())
-			users := pkg != nil && !pkg.Trusted() && (pkg.Own() || declares(t, field))
-			if write, ok := written[field]; ok && users && !hashed[field] && hashable(field.Type()) {
-				write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
-				hazards = append(hazards, write)
-			}
-			return hashed[field]
-		})
-	}
+	r.Fields(r.Types, func(field *types.Var) bool {
+		// What an engine keeps to itself is not the user's to hash.
+		pkg := r.PackageAt(field.Pos())
+		users := pkg != nil && !pkg.Trusted() && (pkg.Own() || slices.ContainsFunc(r.Types, func(t types.Type) bool { return declares(t, field) }))
+		if write, ok := written[field]; ok && users && !hashed[field] && !omitted[field] && hashable(field.Type()) {
+			write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
+			hazards = append(hazards, write)
+		}
+		return hashed[field]
+	})
 	return hazards
 }
 
@@ -42,10 +39,10 @@ func hashable(t types.Type) bool {
 	return !strings.HasPrefix(program.TypeName(t), "sync.")
 }
 
-// hashedFields returns the fields that State reads.
-func hashedFields(r *program.Reach) map[*types.Var]bool {
+// hashedFields returns the fields that State reads, and those that it leaves out on purpose.
+func hashedFields(r *program.Reach) (hashed, omitted map[*types.Var]bool) {
 	bodies := stateBodies(r)
-	hashed := r.Exposed(bodies)
+	hashed, omitted = r.Exposed(bodies)
 	for _, instr := range codeOf(bodies) {
 		v, ok := instr.(ssa.Value)
 		if ok && program.FieldOf(v) != nil && slices.ContainsFunc(r.Uses(v), func(use ssa.Instruction) bool {
@@ -55,7 +52,7 @@ func hashedFields(r *program.Reach) map[*types.Var]bool {
 			hashed[program.FieldOf(v)] = true
 		}
 	}
-	return hashed
+	return hashed, omitted
 }
 
 // stateBodies returns the code that State runs. An iterator that Step uses too seems to call the
