@@ -71,7 +71,10 @@ func vetPackage(pass *analysis.Pass, options Options) error {
 		}
 	}
 	if files == nil {
-		return nil
+		if pass.Pkg.Scope().Lookup("Scenarios") == nil {
+			return nil
+		}
+		files = []string{pass.Fset.Position(pass.Files[0].Package).Filename}
 	}
 	ctx := context.Background()
 	options.Go, options.Patterns = gotool.Go{Dir: filepath.Dir(files[0])}, []string{"."}

@@ -45,7 +45,7 @@ func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([
 	return findings, nil
 }
 
-// cacheKey names an entry's file for the question, which is the packages and the rules, so that an
+// cacheKey names an entry's file for the question, which is the subject, packages and rules, so that an
 // edit replaces the entry and the cache does not grow. The inputs include this executable, since
 // another build of vet may have other rules.
 func cacheKey(listing program.Listing, rules []*rule.Rule) (path string, inputs []byte, err error) {
@@ -59,12 +59,13 @@ func cacheKey(listing program.Listing, rules []*rule.Rule) (path string, inputs 
 	}
 	question, digest := sha256.New(), sha256.New()
 	fmt.Fprintln(digest, self, built.Size(), built.ModTime().UnixNano())
+	fmt.Fprintln(question, listing.Subject)
 	for _, r := range rules {
 		fmt.Fprintln(question, r.Name)
 	}
 	fmt.Fprintln(digest, os.Getenv("GOFLAGS"), listing.Go.Env)
 	for _, listed := range listing.Packages {
-		fmt.Fprintln(digest, listed.Dir, listed.Module, listed.GoFiles, listed.CgoFiles)
+		fmt.Fprintln(digest, listed.Dir, listed.Module, listed.GoFiles, listed.CgoFiles, listed.TestGoFiles)
 		if !listed.DepOnly {
 			fmt.Fprintln(question, listed.Dir)
 		}
@@ -87,7 +88,7 @@ func hashSources(digest io.Writer, listed *program.Listed) error {
 		return err
 	}
 	// The fusion rule also compiles the files that are for arm64 alone.
-	for _, name := range slices.Concat(listed.GoFiles, listed.CgoFiles, listed.IgnoredGoFiles) {
+	for _, name := range slices.Concat(listed.GoFiles, listed.CgoFiles, listed.TestGoFiles, listed.IgnoredGoFiles) {
 		content, err := os.ReadFile(filepath.Join(listed.Dir, name))
 		if err != nil {
 			return err

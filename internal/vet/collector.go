@@ -33,6 +33,9 @@ type entry struct {
 func newCollector(p *program.Program) *collector {
 	silenced, bare := silencedLines(p)
 	c := &collector{Program: p, silenced: silenced, byLine: map[ruleLine]*entry{}}
+	if p.Subject != program.Simulations {
+		return c // these comments concern no program or test
+	}
 	for _, pos := range bare {
 		c.entries = append(c.entries, &entry{
 			Finding{Rule: "ignore", Position: c.position(pos)},

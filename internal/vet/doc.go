@@ -14,6 +14,8 @@
 //     drops those that a samebits:ignore comment silences, and moves those in dependencies to the
 //     user's calls that lead there, since the user can edit only those.
 //
+// For explain, a program's main function or a package's tests can take the simulations' place: see [Options].
+//
 // The analysis is neither sound nor complete. Where it can't be sure, it mostly stays silent:
 // samebits check is the test, and vet's job is to name the line. docs/vet.md lists what it misses.
 //

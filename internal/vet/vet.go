@@ -19,6 +19,10 @@ type Options struct {
 	Go       gotool.Go // its Dir is where the patterns apply
 	Patterns []string
 
+	// At most one of these is set. The packages then need not import samebits.
+	Program bool // start from main, and judge by standard output and the exit code; findings concern any name
+	Tests   bool // start from each Test function, and judge by its verdict; findings concern it by name
+
 	Pinned          bool     // the game is built with `samebits build`
 	Enable, Disable []string // names of rules
 }
@@ -26,23 +30,32 @@ type Options struct {
 // Finding is what [Run] finds. It is declared in package result, so that it can be printed without linking vet.
 type Finding = result.VetFinding
 
-// ErrNoSimulation means that there was nothing to vet.
+// ErrNoSimulation means that there was nothing to vet: no simulation, or no program or test if that was asked for.
 var ErrNoSimulation = errors.New("no simulation found")
+
+var whyNothing = map[program.Subject]string{
+	program.Simulations: "name the package that has your Scenarios, or a type with the methods of sim.Simulation",
+	program.Mains:       "there is no main function",
+	program.Tests:       "there is no Test function",
+}
 
 // Run returns the findings in order of position. It is an error if the packages hold no simulation.
 func Run(ctx context.Context, options Options) ([]Finding, error) {
+	subject, err := options.subject()
+	if err != nil {
+		return nil, err
+	}
 	rules, err := options.rules()
 	if err != nil {
 		return nil, err
 	}
-	listing, err := program.List(ctx, options.Go, options.Patterns)
+	listing, err := program.List(ctx, options.Go, subject, options.Patterns)
 	if err != nil {
 		return nil, err
 	}
 	findings, err := cached(ctx, listing, rules)
 	if errors.Is(err, ErrNoSimulation) {
-		err = fmt.Errorf("%w in %s, so nothing was checked: name the package that has your Scenarios, or a type with the methods of sim.Simulation",
-			err, strings.Join(options.Patterns, " "))
+		err = fmt.Errorf("%w in %s, so nothing was checked: %s", err, strings.Join(options.Patterns, " "), whyNothing[subject])
 	}
 	return withoutPerFloatClass(ctx, listing, rules, findings), err
 }
@@ -60,13 +73,13 @@ func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []
 	var patterns []string
 	for _, listed := range listing.Packages {
 		if !listed.DepOnly {
-			patterns = append(patterns, listed.ImportPath)
+			patterns = append(patterns, cmp.Or(listed.Tested, listed.ImportPath))
 		}
 		if module := listed.Module.Path + "/..."; listed.Module.Main && !slices.Contains(patterns, module) {
 			patterns = append(patterns, module)
 		}
 	}
-	whole, err := program.List(ctx, listing.Go, patterns)
+	whole, err := program.List(ctx, listing.Go, listing.Subject, patterns)
 	if err != nil || len(whole.Packages) == len(listing.Packages) {
 		return findings
 	}
@@ -81,6 +94,18 @@ func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []
 	})
 }
 
+func (o Options) subject() (program.Subject, error) {
+	switch {
+	case o.Program && o.Tests:
+		return 0, errors.New("a program and tests can't be vetted in one run")
+	case o.Program:
+		return program.Mains, nil
+	case o.Tests:
+		return program.Tests, nil
+	}
+	return program.Simulations, nil
+}
+
 func (o Options) rules() ([]*rule.Rule, error) {
 	var names []string
 	for _, r := range rule.All {
@@ -92,7 +117,8 @@ func (o Options) rules() ([]*rule.Rule, error) {
 		}
 	}
 	rules := slices.DeleteFunc(slices.Clone(rule.All), func(r *rule.Rule) bool {
-		return r.OptIn && !slices.Contains(o.Enable, r.Name) || r.Pinned && o.Pinned || slices.Contains(o.Disable, r.Name)
+		return r.OptIn && !slices.Contains(o.Enable, r.Name) || r.Pinned && o.Pinned ||
+			r.Match && (o.Program || o.Tests) || slices.Contains(o.Disable, r.Name)
 	})
 	if len(rules) == 0 {
 		return nil, errors.New("every rule is disabled, so nothing would be checked")
@@ -105,7 +131,7 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 	if err != nil {
 		return nil, err
 	}
-	reaches := p.Simulations()
+	reaches := p.Reaches()
 	if len(reaches) == 0 {
 		return nil, ErrNoSimulation
 	}

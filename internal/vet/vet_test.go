@@ -51,17 +51,23 @@ func marks(t *testing.T, dir, marker string) map[string]string {
 
 func lineOf(f vet.Finding) string { return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line) }
 
-// The cases are copied into a module of their own. Within this one, vet would load all of samebits
-// to look for their scenarios.
+// module copies a folder of cases into a module of their own. Within this one, vet would load all
+// of samebits to look for their scenarios.
+func module(t *testing.T, name, path string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
+		t.Fatal(err)
+	}
+	if err := testmodule.Init(dir, path); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func TestRules(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "rules"))); err != nil {
-		t.Fatal(err)
-	}
-	if err := testmodule.Init(dir, "rules"); err != nil {
-		t.Fatal(err)
-	}
+	dir := module(t, "rules", "rules")
 	options := vet.Options{Patterns: []string{"./..."}, Enable: []string{"float-to-int"}}
 	findings := run(t, dir, options)
 	t.Run("each flags its faults and no look-alike", func(t *testing.T) { wantTheMarkedFindings(t, dir, findings) })

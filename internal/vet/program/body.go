@@ -40,6 +40,8 @@ func (b *Body) Name() string {
 	}
 	object, _ := fn.Object().(*types.Func)
 	switch {
+	case b.startsPackage():
+		return ""
 	case fn.Synthetic == "package initializer":
 		return "func literal"
 	case object == nil || b.Func.Syntax() == nil || b.Func.Synthetic == "range-over-func yield":
@@ -48,6 +50,11 @@ func (b *Body) Name() string {
 		return NameOf(object).Short() + ".func"
 	}
 	return NameOf(object).Short()
+}
+
+// startsPackage reports whether the body is a package's whole initialisation.
+func (b *Body) startsPackage() bool {
+	return b.Global == nil && b.Func.Synthetic == "package initializer"
 }
 
 // initialisers returns the code that gives a package variable its first value.

@@ -1,16 +1,18 @@
 // Package program loads a user's packages as one program in SSA form, finds its simulations, and
 // answers what they reach and where their values go.
 //
-// [List] and [Load] give a [Program], and [Program.Simulations] a [Reach] for each root. The rules
+// [List] and [Load] give a [Program], and [Program.Reaches] a [Reach] for each root. The rules
 // put their questions to a Reach. These words have a fixed meaning here:
 //
 //   - A root is one way into a simulation: a scenario, or a simulation type that no scenario covers.
+//     For another [Subject], it is a main function or a Test function.
 //   - A body is a function, or the expression that initialises a package variable.
 //   - A reach is the bodies that one root can run. Each root has its own, so that a finding can name
 //     its scenarios, and no simulation is blamed for another's closures.
 //   - Foreign code is the standard library, sim, and all that sim imports, such as fixed. It has types
 //     but no bodies, and what it does is known from the names of its functions.
-//   - A value matters if it can change what State writes: see [Reach.Matters].
+//   - A value matters if it can change what State writes, what a program prints or exits with, or a
+//     test's verdict: see [Reach.Matters].
 //
 // There is no pointer analysis. Memory is told apart by variable and by field, but not by object.
 //

@@ -36,10 +36,15 @@ func (r *Reach) Exposed(bodies []*Body) (exposed, omitted map[*types.Var]bool) {
 
 // readWhole returns the values of which an instruction may read every field.
 func (r *Reach) readWhole(instr ssa.Instruction) (values []ssa.Value) {
+	// Tests compare whole structs all the time.
+	if test, ok := instr.(*ssa.BinOp); ok && r.Subject != Simulations && !Refers(test.X.Type()) {
+		return []ssa.Value{test.X}
+	}
 	name := r.Foreign(instr)
+	compares := r.Subject != Simulations && (name.Is("slices", "Equal") || name.Is("maps", "Equal"))
 	reflects := name.Pkg == SimPath || name.Pkg == "fmt" || name.Pkg == "reflect" || strings.HasPrefix(name.Pkg, "encoding/")
 	call, _ := instr.(ssa.CallInstruction)
-	if !reflects || name.Logs(call) {
+	if !r.prints[instr] && !compares && (!reflects || name.Logs(call)) {
 		return nil
 	}
 	args := call.Common().Args

@@ -9,7 +9,8 @@ import (
 
 // Matters reports whether a value can change what State writes. It can't if all that it leads to,
 // by arithmetic, memory or branches, is log lines and fields that no hashed value depends on: the
-// timers and counters that engines keep for profiling.
+// timers and counters that engines keep for profiling. For a program or a test, its output, exit
+// code or verdict takes the place of the state.
 func (r *Reach) Matters(v ssa.Value) bool {
 	return r.trace(func(f *influence) { f.push(v, nil) })
 }
@@ -64,10 +65,10 @@ func (f *influence) affect(instr ssa.Instruction, in *frame) {
 		}
 	case ssa.CallInstruction:
 		name := f.Foreign(instr)
+		f.matters = f.matters || f.shows(instr) || name.decodes()
 		if name.Logs(instr) {
 			return
 		}
-		f.matters = f.matters || name.Is(SimPath, "Writer.*") || name.decodes()
 		for _, callback := range f.Callbacks(instr) {
 			f.decideAll(callback)
 			for _, param := range callback.Params {
@@ -136,6 +137,7 @@ func (f *influence) branch(block *ssa.BasicBlock, in *frame) {
 
 // decide goes on from an instruction that the value causes to run or not.
 func (f *influence) decide(instr ssa.Instruction, in *frame) {
+	f.matters = f.matters || f.ends(instr)
 	switch instr := instr.(type) {
 	case ssa.CallInstruction:
 		for _, callee := range f.Callees(instr) {
@@ -154,6 +156,7 @@ func (f *influence) decideAll(fn *ssa.Function) {
 	}
 	f.decided[fn] = true
 	for _, instr := range f.Body(fn).Instrs {
+		f.matters = f.matters || f.shows(instr) || f.ends(instr)
 		if target := f.Written(instr); target != nil && !Local(target) {
 			f.write(target, nil)
 		}
@@ -161,7 +164,6 @@ func (f *influence) decideAll(fn *ssa.Function) {
 		case *ssa.Send:
 			f.matters = true
 		case ssa.CallInstruction:
-			f.matters = f.matters || f.Foreign(instr).Is(SimPath, "Writer.*")
 			for _, callee := range slices.Concat(f.Callees(instr), f.Callbacks(instr)) {
 				f.decideAll(callee)
 			}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,6 +15,19 @@ const (
 	SimPath   = "github.com/samebits/samebits/sim"
 	FixedPath = "github.com/samebits/samebits/fixed"
 )
+
+// Subject says where the analysis starts, and what makes a value matter.
+type Subject int
+
+// The subjects.
+const (
+	Simulations Subject = iota // scenarios and simulation types, by what State writes
+	Mains                      // main functions, by standard output and the exit code
+	Tests                      // Test functions, by their verdicts
+)
+
+const listedFields = "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Module," +
+	"TestGoFiles,XTestGoFiles,TestImports,XTestImports"
 
 // Listed is what the go command says of a package.
 type Listed struct {
@@ -29,21 +43,29 @@ type Listed struct {
 		Path, GoVersion string
 		Main            bool
 	}
+
+	TestGoFiles, XTestGoFiles []string // in a Listing, TestGoFiles holds only those to load
+	TestImports, XTestImports []string
+	Tested                    string // the package under test, if this one is loaded for its tests
 }
 
 // Listing is a set of packages and their dependencies, each after all that it imports.
 type Listing struct {
 	Go       gotool.Go
+	Subject  Subject
 	Packages []*Listed
 }
 
 // List lists the packages that match the patterns. The error is the go command's own.
-func List(ctx context.Context, g gotool.Go, patterns []string) (Listing, error) {
+func List(ctx context.Context, g gotool.Go, subject Subject, patterns []string) (Listing, error) {
 	if i := slices.IndexFunc(patterns, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }); i >= 0 {
 		return Listing{}, fmt.Errorf("%s is a file: name its package, as in ./game", patterns[i])
 	}
-	packages, err := list(ctx, g, patterns, "-deps", "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Module")
-	return Listing{g, packages}, err
+	packages, err := list(ctx, g, patterns, "-deps", listedFields)
+	if err != nil {
+		return Listing{}, err
+	}
+	return Listing{g, subject, packages}.withTests(ctx)
 }
 
 func list(ctx context.Context, g gotool.Go, patterns []string, flags ...string) ([]*Listed, error) {
@@ -61,6 +83,12 @@ func (l Listing) compile(ctx context.Context, paths []string) (map[string]*Liste
 		compiled[listed.ImportPath] = listed
 	}
 	return compiled, err
+}
+
+// refusal returns the go command's error for a package that does not compile.
+func (l Listing) refusal(ctx context.Context, listed *Listed) error {
+	_, err := list(ctx, l.Go, []string{cmp.Or(listed.Tested, listed.ImportPath)}, "-export", fmt.Sprint("-test=", listed.Tested != ""), "-json=ImportPath")
+	return err
 }
 
 // closure returns the packages that pass the test, and all that they import.

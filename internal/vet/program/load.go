@@ -20,10 +20,11 @@ import (
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
-// Program is the named packages that import sim, and their dependencies.
+// Program is the named packages that can hold a root, and their dependencies.
 type Program struct {
 	Fset     *token.FileSet
 	Go       gotool.Go
+	Subject  Subject
 	Packages []*Package // those that have code, each after all that it imports
 
 	ssa   *ssa.Program
@@ -52,12 +53,14 @@ func (p *Package) Own() bool { return !p.DepOnly || p.Module.Main }
 // deterministic. Calls are followed through them, but they hold no finding.
 func (p *Package) Trusted() bool { return strings.HasPrefix(p.ImportPath, SimPath+"/") }
 
-// Load reads and type-checks the listed packages that can hold or be called by a simulation.
+// Load reads and type-checks the listed packages that can hold or be called by a root.
 func Load(ctx context.Context, listing Listing) (*Program, error) {
-	needed := listing.closure(func(l *Listed) bool { return !l.DepOnly && slices.Contains(l.Imports, SimPath) })
+	needed := listing.closure(func(l *Listed) bool {
+		return !l.DepOnly && (listing.Subject != Simulations || slices.Contains(l.Imports, SimPath))
+	})
 	foreign := listing.closure(func(l *Listed) bool { return l.Standard || l.ImportPath == SimPath })
 	p := &Program{
-		Fset: token.NewFileSet(), Go: listing.Go,
+		Fset: token.NewFileSet(), Go: listing.Go, Subject: listing.Subject,
 		types: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[*token.File]source{},
 	}
 	p.ssa = ssa.NewProgram(p.Fset, ssa.InstantiateGenerics)
@@ -81,7 +84,7 @@ func Load(ctx context.Context, listing Listing) (*Program, error) {
 	}
 	for _, pkg := range p.Packages {
 		if err := p.check(pkg, compiled); err != nil {
-			if _, refused := listing.compile(ctx, []string{pkg.ImportPath}); refused != nil {
+			if refused := listing.refusal(ctx, pkg.Listed); refused != nil {
 				return nil, refused
 			}
 			return nil, fmt.Errorf("%w\nThe go command accepts this package: if it is newer than the Go that built samebits, build samebits again", err)
@@ -105,6 +108,7 @@ func (p *Program) parse(compiled map[string]*Listed) error {
 		if rewritten := compiled[pkg.ImportPath]; rewritten != nil {
 			names = rewritten.CompiledGoFiles
 		}
+		names = slices.Concat(names, pkg.TestGoFiles)
 		pkg.Files = make([]*ast.File, len(names))
 		for i, name := range names {
 			if !filepath.IsAbs(name) {

@@ -104,7 +104,7 @@ func (r *Reach) scan(body *Body) (dynamic []Edge) {
 			}
 		}
 		for _, operand := range instr.Operands(nil) {
-			if global, ok := (*operand).(*ssa.Global); ok && global != body.Global {
+			if global, ok := (*operand).(*ssa.Global); ok && global != body.Global && !body.startsPackage() {
 				for _, initialiser := range r.initialisers(global) {
 					r.link(Edge{body, initialiser, instr, true})
 				}
@@ -166,7 +166,8 @@ func (r *Reach) implementations(iface types.Type, name string) (methods []*ssa.F
 // handedOver returns the functions that foreign code can call through a call's arguments.
 func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
 	name := r.Foreign(call)
-	if name.Logs(call) {
+	// Which calls reach standard output is known only later, so a program's may all call String.
+	if name.Logs(call) && (r.Subject != Mains || name.Pkg != "fmt") {
 		return nil
 	}
 	onlyHolds := slices.Contains([]string{"slices", "maps", "cmp", "sync", "sync/atomic", "reflect", "container/list", SimPath}, name.Pkg)

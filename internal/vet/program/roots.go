@@ -10,8 +10,9 @@ import (
 )
 
 // Root is one way into a simulation: a scenario, or a type with the constructors that no scenario uses.
+// A program or a test is a root too.
 type Root struct {
-	Scenario      bool
+	Scenario      bool   // or a program or a test: findings are filed under its name
 	Name          string // of a scenario, if it is a constant
 	PerFloatClass bool
 	Pos           token.Pos // where the user's code names it
@@ -20,11 +21,8 @@ type Root struct {
 	starts []*ssa.Function
 }
 
-// Simulations returns what each root reaches.
-func (p *Program) Simulations() []*Reach {
-	if p.types[SimPath] == nil || p.types[SimPath].Scope().Lookup("Simulation") == nil {
-		return nil
-	}
+// Reaches returns what each root reaches.
+func (p *Program) Reaches() []*Reach {
 	// The first pass tells the values that a simulation makes, which are that simulation's alone,
 	// from those that the code around it may hand to any.
 	var roots []Root
@@ -40,8 +38,15 @@ func (p *Program) Simulations() []*Reach {
 			}
 		}
 	}
-	add(p.scenarios())
-	add(p.simulationTypes(reaches))
+	switch sim := p.types[SimPath]; {
+	case p.Subject == Mains:
+		add(p.mains())
+	case p.Subject == Tests:
+		add(p.tests())
+	case sim != nil && sim.Scope().Lookup("Simulation") != nil:
+		add(p.scenarios())
+		add(p.simulationTypes(reaches))
+	}
 	for i, root := range roots {
 		reaches[i] = p.reach(root, hosts)
 		reaches[i].indexUses()

@@ -14,8 +14,9 @@ type uses struct {
 	globals map[*ssa.Global][]ssa.Instruction
 	fields  map[*types.Var][]ssa.Value
 	boxed   []types.Type
-	exposed map[*types.Var]bool // to reflection
-	cleared map[step]bool       // known to leave the state alone
+	exposed map[*types.Var]bool      // to reflection
+	prints  map[ssa.Instruction]bool // to standard output, if that matters
+	cleared map[step]bool            // known to leave the state alone
 }
 
 func (r *Reach) indexUses() {
@@ -43,6 +44,9 @@ func (r *Reach) indexUses() {
 				}
 			}
 		}
+	}
+	if r.Subject == Mains {
+		r.prints = r.printing()
 	}
 	r.exposed, _ = r.Exposed(r.Bodies)
 }

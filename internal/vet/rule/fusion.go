@@ -25,29 +25,47 @@ type Site []token.Pos
 // ListFused asks the compiler where it fuses for arm64, which fuses the most. Code that multiplies
 // no floats needs no compiler.
 func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
-	var paths []string
+	var plain, tested []string
 	for _, r := range reaches {
 		if !multiplies(r) {
 			continue
 		}
 		// A package with no floats of its own may inline or instantiate those of another.
 		for _, body := range r.Bodies {
-			if pkg := r.PackageAt(program.Pos(body.Instrs[0])); pkg != nil && !pkg.Trusted() {
-				paths = append(paths, pkg.ImportPath)
+			switch pkg := r.PackageAt(program.Pos(body.Instrs[0])); {
+			case pkg == nil || pkg.Trusted():
+			case pkg.Tested != "":
+				tested = append(tested, pkg.Tested)
+			default:
+				plain = append(plain, pkg.ImportPath)
 			}
 		}
 	}
+	if plain == nil && tested == nil {
+		return nil, nil
+	}
+	p := reaches[0].Program
+	sites, err := compileFused(ctx, p, plain, "build", "-o", os.DevNull)
+	if err != nil {
+		return nil, err
+	}
+	// This compiles the test files too, and unlike go test -c it links nothing.
+	more, err := compileFused(ctx, p, tested, "list", "-export", "-test")
+	return append(sites, more...), err
+}
+
+// compileFused runs a go command that compiles the packages, and returns the sites that it reports.
+func compileFused(ctx context.Context, p *program.Program, paths []string, args ...string) ([]Site, error) {
 	if paths == nil {
 		return nil, nil
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	args := []string{"build", "-buildvcs=false", "-o", os.DevNull}
+	args = append(args, "-buildvcs=false")
 	for _, path := range paths {
 		// The second v changes nothing but the cache key: explain must not be replayed our folder's paths.
 		args = append(args, "-gcflags="+path+"=-d=fmahash=vvy")
 	}
-	p := reaches[0].Program
 	_, log, err := p.Go.With("GOARCH=arm64", "CGO_ENABLED=0").Run(ctx, append(args, paths...)...)
 	if err != nil {
 		return nil, fmt.Errorf("the fusion rule needs the simulation to compile for arm64 without cgo (--disable fusion goes on without it):\n%w", err)

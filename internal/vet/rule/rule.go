@@ -22,6 +22,7 @@ type Rule struct {
 	OptIn  bool // it can't be sure
 	Float  bool // peers of one float class agree in spite of it
 	Pinned bool // the pinned build cures it
+	Match  bool // it is about snapshots or a second match in a process, which a program or a test lacks
 
 	Find func(*program.Reach) []Hazard
 }
@@ -51,7 +52,7 @@ var All = []*Rule{
 	{Name: "map-order", Cause: result.CauseUnrepeatable, Find: findMapOrder, Advice: "range over slices.Sorted(maps.Keys(m)) instead"},
 	{Name: "select", Cause: result.CauseUnrepeatable, Find: findSelect, Advice: "drain the channels one after the other, or queue events in a slice"},
 	{Name: "goroutine-order", Cause: result.CauseUnrepeatable, Find: findGoroutineOrder, Advice: "give each job its own element of a slice, and combine them in order afterwards"},
-	{Name: "global-write", Cause: result.CauseProcessState, Find: findGlobalWrites, Advice: "give each simulation a copy of its own, in a field"},
+	{Name: "global-write", Cause: result.CauseProcessState, Find: findGlobalWrites, Match: true, Advice: "give each simulation a copy of its own, in a field"},
 	{Name: "address", Cause: result.CauseUnrepeatable, Find: findAddresses, Advice: "give each object an id from a counter in the state"},
 	{Name: "raw-memory", Cause: result.CauseByteOrder, Find: findRawMemory, Advice: "encode each field with encoding/binary"},
 	{Name: "unstable-sort", Cause: result.CauseCodeChange, Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort"},
@@ -60,7 +61,7 @@ var All = []*Rule{
 	{Name: "float-to-uint", Cause: result.CauseFloatToInt, Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit)"},
 	{Name: "float-to-int", Cause: result.CauseFloatToInt, Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit)"},
 	{Name: "fixed-operator", Find: findFixedOperators, Advice: "use the methods Mul and Div"},
-	{Name: "unhashed-field", Cause: result.CauseSnapshot, Find: findUnhashedFields, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it"},
+	{Name: "unhashed-field", Cause: result.CauseSnapshot, Find: findUnhashedFields, Match: true, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it"},
 }
 
 // code yields every instruction that a root reaches.

@@ -52,6 +52,9 @@ func (s source) find(r *program.Reach) (hazards []Hazard) {
 		if load, ok := instr.(ssa.Value); ok {
 			if global, ok := program.Loaded(load).(*ssa.Global); ok {
 				name = program.Name{Pkg: global.Pkg.Pkg.Path(), Func: global.Name()}
+				if r.Subject != program.Simulations && name.Is("os", "Args") && !readsOwnPath(r, load) {
+					continue // every run is given the same arguments
+				}
 			}
 		}
 		if name.Is(name.Pkg, s.names[name.Pkg]) && (actsOnArguments(name) || r.EffectMatters(instr)) {
@@ -59,6 +62,14 @@ func (s source) find(r *program.Reach) (hazards []Hazard) {
 		}
 	}
 	return hazards
+}
+
+// readsOwnPath reports whether the first element of os.Args matters.
+func readsOwnPath(r *program.Reach, args ssa.Value) bool {
+	return slices.ContainsFunc(r.Uses(args), func(use ssa.Instruction) bool {
+		element, ok := use.(*ssa.IndexAddr)
+		return ok && element.Index.Name() == "0:int" && r.Matters(element)
+	})
 }
 
 // actsOnArguments reports whether a source's effect goes elsewhere than to its result.

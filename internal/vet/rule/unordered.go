@@ -187,6 +187,10 @@ func (g *region) examineCall(call ssa.CallInstruction) {
 	for _, callee := range g.Callees(call) {
 		g.function(callee, params, via)
 	}
+	if g.Prints(call) && slices.Max(append(params, same)) != same && !g.findsByKey(call.Block()) {
+		g.leak(call, "prints", nil)
+		return
+	}
 	target := g.Written(call)
 	if target == nil && !name.Is("sync", "Once.Do") || target != nil && g.role(target).private() {
 		for _, callback := range g.Callbacks(call) {

@@ -1,0 +1,3 @@
+package external
+
+var Second = second
