@@ -47,7 +47,11 @@ func (s *suite) throughWorkers(ctx context.Context) (*check.Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := scenario.Open(ctx, build.Place{Go: g, Scratch: scratch}, s.pattern)
+	open := scenario.Open
+	if s.external {
+		open = scenario.OpenExternal
+	}
+	source, err := open(ctx, build.Place{Go: g, Scratch: scratch}, s.pattern)
 	if err != nil {
 		return nil, err
 	}

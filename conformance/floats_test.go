@@ -32,9 +32,8 @@ func playersOf(ctx context.Context, pinned bool) []player {
 	builder, targets := fleettest.Real(GinkgoTB(), "", "../scenarios"), target.Core()
 	if builder.Pinned = pinned; testmodule.Full() {
 		targets = target.All()
-		Expect(builder.Require(targets...)).To(Succeed())
 	}
-	built, err := builder.Fleet(ctx, targets)
+	built, err := builder.Fleet(ctx, targets, testmodule.Full())
 	Expect(err).NotTo(HaveOccurred())
 	var players []player
 	for _, w := range built.Workers {

@@ -22,6 +22,7 @@ type suite struct {
 	config
 	scenarios func() []sim.Scenario
 	pattern   string // the import path of the scenarios
+	external  bool   // they are in its external tests
 	scratch   func() (string, error)
 	err       error // why no spec can run
 
@@ -40,6 +41,7 @@ func newSuite(scenarios func() []sim.Scenario, options []Option, scratch func() 
 	var configErr, packageErr error
 	s.config, configErr = newConfig(options)
 	s.pattern, packageErr = packageOf(scenarios)
+	s.pattern, s.external = strings.CutSuffix(s.pattern, "_test")
 	s.err = errors.Join(configErr, packageErr)
 	return s
 }
@@ -78,7 +80,12 @@ func (s *suite) specs() []spec {
 		addPart := func(name string, part check.Part, labels ...string) {
 			add(name, func(ctx context.Context) (outcome, error) { return s.checkPart(ctx, part) }, labels...)
 		}
-		add("host", func(ctx context.Context) (outcome, error) { return s.playHere(ctx, own, sc) })
+		add("host", func(ctx context.Context) (outcome, error) {
+			if why, waived := own.Host.Waivers[sc.Name][string(result.SecondMatch)]; waived {
+				return outcome{skip: "this process may play other matches, and second-match is waived: " + why}, nil
+			}
+			return s.playHere(ctx, own, sc)
+		})
 		for _, hostCheck := range result.HostChecks() {
 			addPart(string(hostCheck), check.Part{Scenario: sc.Name, Check: hostCheck}, "host-check")
 		}

@@ -56,6 +56,11 @@ type Scenario struct {
 	// PerFloatClass accepts that results depend on the machine's float class and keeps a golden
 	// for each. Left false, every target must produce the same bits.
 	PerFloatClass bool
+
+	// Waive names checks that do not apply to this scenario, each with the reason, such as
+	// "second-match" for an engine that allows one match in a process. A waived check is shown as
+	// skipped, with its reason. The checks rerun, reference and golden can't be waived.
+	Waive map[string]string
 }
 
 // These are not regular expressions, which would be linked into every game and compiled as it starts.

@@ -34,7 +34,13 @@ func (c Commands) Repeat(r result.Result) string {
 	if r.Against != "" && r.Against != c.Host && r.Against != r.Target {
 		targets = r.Against + "," + r.Target
 	}
-	flags := []string{"--run", "^" + regexp.QuoteMeta(r.Scenario) + "$", "--targets", targets}
+	var flags []string
+	if !c.Subject.Output {
+		flags = append(flags, "--run", "^"+regexp.QuoteMeta(r.Scenario)+"$")
+	}
+	if _, fixed := c.Subject.Lacks[subject.Rebuild]; !fixed {
+		flags = append(flags, "--targets", targets)
+	}
 	if r.OtherSeed {
 		flags = append(flags, "--seed", strconv.FormatUint(r.Seed, 10))
 	}
@@ -53,6 +59,9 @@ func (c Commands) line(verb string, flags ...string) string {
 	}
 	if c.Pinned {
 		flags = append(flags, "--pinned")
+	}
+	if len(c.Subject.Args) > 0 {
+		flags = slices.Concat(flags, []string{"--"}, c.Subject.Args)
 	}
 	return printable.Command(slices.Concat(c.tool(), []string{verb}, c.Subject.Words, flags)...)
 }

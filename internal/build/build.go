@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/toolchain/pin"
@@ -27,6 +28,7 @@ func Mode(pinned bool) Variant {
 // Recipe is what to compile.
 type Recipe struct {
 	Main  string            // the main package, as the go command would be given it
+	Test  bool              // build the tests of Main, which may then be any package
 	Files map[string]string // the text that the build sees at each of these paths
 }
 
@@ -36,24 +38,45 @@ type Binary struct {
 	Diagnostics []byte // what the compiler printed
 }
 
-// Error is the go command's refusal to build a package for a target.
+// Error means that a package can't be built for a target.
 type Error struct {
 	Pattern string
-	Target  target.Target
-	Foreign bool // the target is not of the host's architecture
-	Output  error
+	Target  string // empty for the host's architecture
+	Cause   error
 }
 
 func (e *Error) Error() string {
-	if e.Foreign {
-		return fmt.Sprintf("%s does not build for %s: fix that, or leave the target out with --targets\n%v", e.Pattern, e.Target.Name, e.Output)
+	if e.Target != "" {
+		return fmt.Sprintf("%s does not build for %s: %v", e.Pattern, e.Target, e.Cause)
 	}
-	return fmt.Sprintf("%s does not build:\n%v", e.Pattern, e.Output)
+	return fmt.Sprintf("%s does not build:\n%v", e.Pattern, e.Cause)
+}
+
+func (p *Package) refusal(ctx context.Context, t target.Target, cause error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case t.GOARCH == p.Settings.GOHOSTARCH:
+		return &Error{Pattern: p.Pattern, Cause: p.blameCgo(ctx, cause)}
+	}
+	return &Error{p.Pattern, t.Name, cause}
+}
+
+// remedy says what to do about the compiler's complaints on a target that is not the host's.
+func (p *Package) remedy(t target.Target) string {
+	if p.Cgo != "" && t.GOARCH == "wasm" {
+		return "wasm has no cgo, which " + p.Cgo + " uses. Keep that out of the simulation, or give it a fallback in Go"
+	}
+	return "keep what the compiler names below out of the simulation, or give it a fallback under a build tag"
 }
 
 // Compile builds a recipe, once for each system, target and variant. Targets that differ only at run time share a binary.
 func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t target.Target, variant Variant) (Binary, error) {
-	env := []string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + t.GOARCH}
+	env, err := p.cgoEnv(ctx, goos, t)
+	if err != nil {
+		return Binary{}, p.refusal(ctx, t, err)
+	}
+	env = append(slices.Clip(env), "GOOS="+goos, "GOARCH="+t.GOARCH)
 	if t.Level != "" {
 		env = append(env, t.Level)
 	}
@@ -74,11 +97,17 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 		if p.Profile != "" {
 			args = append(args, "-pgo="+p.Profile)
 		}
-		binary.Diagnostics, err = pin.Build(ctx, p.Go.With(env...), switches, append(args, recipe.Main)...)
-		if err != nil && ctx.Err() == nil {
-			err = &Error{p.Pattern, t, t.GOARCH != p.Settings.GOHOSTARCH, err}
+		compile := pin.Build
+		if recipe.Test {
+			compile = pin.BuildTest
 		}
-		return binary, err
+		binary.Diagnostics, err = compile(ctx, p.Go.With(env...), switches, append(args, recipe.Main)...)
+		if err == nil {
+			return binary, nil
+		} else if t.GOARCH != p.Settings.GOHOSTARCH {
+			err = fmt.Errorf("%s\n%w", p.remedy(t), err)
+		}
+		return binary, p.refusal(ctx, t, err)
 	}, env, variant.Switches, recipe)
 }
 

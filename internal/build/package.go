@@ -7,6 +7,7 @@ package build
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 )
 
 // Samebits is the path of this module.
@@ -29,32 +31,35 @@ type Package struct {
 	Pattern   string   // as the user gave it
 	ModuleDir string   // of the user's module, which goldens belong to
 	Imports   []string // every package that it is built from, itself too, but not the standard library
+	Cgo       string   // one of those that has C code, or ""
 	Go        gotool.Go
 	Settings  gotool.Settings
 
 	Profile  string   // the file that guides the compiler, if the game ships with one
 	Warnings []string // ways in which the binaries may differ from the game that ships
 
-	listed   []Listed
-	scratch  string // holds the binaries until Close
-	binaries memo.Table[Binary]
-	named    atomic.Int32 // how many files have been named in scratch
+	listed    []Listed
+	scratch   string // holds the binaries until Close
+	binaries  memo.Table[Binary]
+	compilers memo.Table[[]string]
+	named     atomic.Int32 // how many files have been named in scratch
 }
 
 // Listed is what the go command says of a package.
 type Listed struct {
-	ImportPath, Name, Dir string
-	Standard, DepOnly     bool
-	GoFiles, CgoFiles     []string
-	Deps                  []string
-	Error                 *struct{ Err string }
-	Module                *struct {
+	ImportPath, Name, Dir             string
+	Standard, DepOnly                 bool
+	GoFiles, CgoFiles, IgnoredGoFiles []string
+	TestGoFiles, XTestGoFiles         []string
+	Deps                              []string
+	Error                             *struct{ Err string }
+	Module                            *struct {
 		Path, Dir string
 		Main      bool
 	}
 }
 
-const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,Deps,Error,Module"
+const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Deps,Error,Module"
 
 // Place is where to look for a package, and to keep what is built.
 type Place struct {
@@ -75,7 +80,7 @@ func Find(ctx context.Context, place Place, pattern string) (_ *Package, err err
 		return nil, err
 	}
 	if err := p.load(ctx); err != nil {
-		return nil, err
+		return nil, p.blameCgo(ctx, err)
 	}
 	if p.ModuleDir = filepath.Dir(p.Settings.GOMOD); p.InOwnModule() {
 		p.ModuleDir = p.Module.Dir
@@ -99,12 +104,11 @@ func (p *Package) InOwnModule() bool { return p.Module != nil && p.Module.Main }
 
 // List asks the go command about packages and all that they import, and leaves their errors to the caller.
 func (p *Package) List(ctx context.Context, patterns ...string) ([]Listed, error) {
-	g := p.Go
-	// Without a C compiler, Go would quietly leave cgo files out.
-	if os.Getenv("CGO_ENABLED") != "0" {
-		g = g.With("CGO_ENABLED=1")
-	}
-	return gotool.List[Listed](ctx, g, slices.Concat([]string{"-e", "-deps", "-buildvcs=false", "-pgo=off", listedFields, "--"}, patterns)...)
+	return list(ctx, p.Go, slices.Concat([]string{"--"}, patterns)...)
+}
+
+func list(ctx context.Context, g gotool.Go, args ...string) ([]Listed, error) {
+	return gotool.List[Listed](ctx, g, slices.Concat([]string{"-e", "-deps", "-buildvcs=false", "-pgo=off", listedFields}, args)...)
 }
 
 func (p *Package) load(ctx context.Context) (err error) {
@@ -124,17 +128,45 @@ func (p *Package) load(ctx context.Context) (err error) {
 	case p.Error != nil:
 		return fmt.Errorf("can't load %s: %s", p.Pattern, p.Error.Err)
 	}
-	for _, dep := range p.listed {
-		if dep.Standard {
-			continue
-		}
-		if len(dep.CgoFiles) > 0 {
-			return fmt.Errorf("%s uses cgo, which can't be built for other targets: keep it out of what %s imports, "+
-				"or set CGO_ENABLED=0 if your game is built that way", dep.ImportPath, p.Pattern)
-		}
-		p.Imports = append(p.Imports, dep.ImportPath)
-	}
+	p.noteImports()
 	return nil
+}
+
+// Reload learns what a recipe for the package itself is built from, which for a test is more than the package is.
+func (p *Package) Reload(ctx context.Context, recipe Recipe) error {
+	switches, err := p.overlay(pin.Switches{}, recipe.Files)
+	if err != nil {
+		return err
+	}
+	overlay, err := json.Marshal(struct{ Replace map[string]string }{switches.Overlay})
+	if err != nil {
+		return err
+	}
+	args := []string{fmt.Sprint("-test=", recipe.Test), "--", recipe.Main}
+	if len(recipe.Files) > 0 {
+		path := p.newFile("overlay.json")
+		if err := os.WriteFile(path, overlay, 0o666); err != nil {
+			return err
+		}
+		args = slices.Insert(args, 0, "-overlay="+path)
+	}
+	if p.listed, err = list(ctx, p.Go, args...); err != nil {
+		return fmt.Errorf("can't load %s: %w", p.Pattern, err)
+	}
+	p.noteImports()
+	p.Profile, p.Warnings = "", nil
+	return p.findProfile(ctx)
+}
+
+func (p *Package) noteImports() {
+	p.Imports, p.Cgo = nil, firstWithCgo(p.listed)
+	for _, dep := range p.listed {
+		// A package that is compiled anew for a test has that after its path. The test's own two get the package's flags.
+		path, _, _ := strings.Cut(dep.ImportPath, " ")
+		if !dep.Standard && path != p.ImportPath+"_test" && path != p.ImportPath+".test" && !slices.Contains(p.Imports, path) {
+			p.Imports = append(p.Imports, path)
+		}
+	}
 }
 
 // Dependency returns what is known of a package that this one is built from.

@@ -31,7 +31,7 @@ type Bundle struct {
 	Scenario    protocol.Scenario      `json:"scenario"`
 	Pinned      bool                   `json:"pinned"`
 	Emulated    bool                   `json:"emulated"`
-	Fingerprint floatprobe.Fingerprint `json:"fingerprint"` // holds the toolchain too
+	Fingerprint floatprobe.Fingerprint `json:"fingerprint,omitzero"` // holds the toolchain too; a program takes none
 	Result      result.Result          `json:"result"`
 	// Ticks are the one before the first bad tick, that tick, and the one after.
 	Ticks []Tick `json:"ticks"`
@@ -54,7 +54,10 @@ func Save(ctx context.Context, dir string, report *result.Report, w *client.Work
 	sc, _ := w.Scenario(r.Scenario)
 	sc.Seed = r.Seed
 	b := Bundle{Format: format, Version: version, Package: report.Package, Scenario: sc, Pinned: report.Pinned,
-		Emulated: w.Emulated, Fingerprint: w.Fingerprint, Result: r}
+		Emulated: w.Emulated, Result: r}
+	if w.Class() != "" {
+		b.Fingerprint = w.Fingerprint
+	}
 	session, err := w.Play(ctx, protocol.Start{Scenario: sc}, 0)
 	if err != nil {
 		return "", err

@@ -23,6 +23,7 @@ import (
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -68,16 +69,19 @@ type Checker struct {
 // New builds the host's worker and selects the scenarios.
 func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Checker, err error) {
 	c = &Checker{Options: options, Builder: builder, About: builder.Subject.About(), slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	if err := c.Require(options.Targets...); err != nil {
+	if err := cmp.Or(c.refuseOptions(), c.Require(options.Targets...)); err != nil {
 		return nil, err
 	}
 	if c.Host, err = c.Worker(ctx, c.Machine.Host()); err != nil {
 		return nil, err
 	}
+	if err := c.validateWaivers(); err != nil {
+		return nil, err
+	}
 	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
-		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Update: c.commands.Update(),
+		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Update: c.commands.Update(), OpenEnded: c.About.Output,
 	}
 	for _, pattern := range options.Run {
 		if !slices.ContainsFunc(c.Host.Scenarios, func(sc protocol.Scenario) bool { return pattern.MatchString(sc.Name) }) {
@@ -90,6 +94,28 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 		}
 	}
 	return c, nil
+}
+
+// refuseOptions fails if an option would change nothing, and so seem to have been checked.
+func (c *Checker) refuseOptions() error {
+	if why, fixed := c.About.Lacks[subject.Rebuild]; fixed && (c.Pinned || c.Toolchain != "") {
+		return fmt.Errorf("--pinned and --go do not apply: %s", why)
+	}
+	if why, alone := c.About.Lacks[subject.Drive]; alone && (c.Seed != nil || c.Seeds > 0) {
+		return fmt.Errorf("--seed and --seeds do not apply: %s, with a seed of its own choosing", why)
+	}
+	return nil
+}
+
+// FleetFor builds the workers for the targets that were given, which are then required, or else for the usual ones.
+func (c *Checker) FleetFor(ctx context.Context, usual []target.Target) (fleet.Fleet, error) {
+	if _, fixed := c.About.Lacks[subject.Rebuild]; fixed {
+		usual = []target.Target{c.Host.Target}
+	}
+	if c.Targets != nil {
+		return c.Fleet(ctx, c.Targets, true)
+	}
+	return c.Fleet(ctx, usual, false)
 }
 
 // NewReport returns a report with no results yet.
@@ -106,6 +132,9 @@ func (c *Checker) subjectWarnings() []result.Warning {
 	var warnings []result.Warning
 	for _, message := range c.About.Warnings {
 		warnings = append(warnings, result.Warning{Message: message})
+	}
+	if c.Pinned && c.About.Cgo != "" {
+		warnings = append(warnings, result.Warning{Message: c.About.Cgo + " uses cgo: " + pin.CNotPinned})
 	}
 	return warnings
 }
@@ -143,7 +172,7 @@ func diverged(r result.Result, tick int, want, got trace.State) result.Result {
 	case want.Hash == got.Hash:
 		return r.Failed(result.Diverged, "the state hash is the same, so a golden and a live match can't see this")
 	}
-	return r.Failed(result.Diverged, "")
+	return r.Failed(result.Diverged, cmp.Or(got.Remark, want.Remark))
 }
 
 // crashed turns a simulation's crash into a failure. Any other error means that the check could not run.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
@@ -23,20 +22,14 @@ type hostRun struct {
 // Before another check takes the blame, more reruns make sure that the fault is not a rare one of chance.
 const confirmingReruns = 8
 
-// inapplicable says why the subject can't be put to a check, or returns "". The empty check is that of other inputs.
-func (c *Checker) inapplicable(check result.Check) string {
-	why := c.About.Lacks[subject.Relaunch]
-	if why == "" && check != result.Rerun && check != result.Environment {
-		why = c.About.Lacks[subject.Drive]
-	}
-	return why
-}
-
 // onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
 func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (hostRun, error) {
 	defer c.takeSlot()()
 	run := hostRun{scenario: sc}
-	l, err := c.leadChecks(ctx, sc, slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool { return c.inapplicable(check) != "" }))
+	l, err := c.leadChecks(ctx, sc, slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool {
+		_, excused := c.excused(sc, check)
+		return excused
+	}))
 	if err != nil {
 		crash, err := crashed(newResult(sc, c.Host.Name, result.Run), err)
 		run.results, run.unfit = []result.Result{crash}, "the simulation crashes on the host"
@@ -47,10 +40,9 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 		run.unfit = "a rerun already differs"
 	}
 	for _, check := range checks {
-		r := newResult(sc, c.Host.Name, check)
-		switch why := c.inapplicable(check); {
-		case why != "":
-			r = r.Skipped(result.NotApplicable, why)
+		r, excused := c.excused(sc, check)
+		switch {
+		case excused:
 		case run.unfit != "" && check != result.Rerun:
 			r = r.Skipped(result.Blocked, run.unfit)
 		default:
@@ -66,7 +58,7 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 
 func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
 	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !slices.Contains(checks, t.check) })
-	if c.inapplicable("") == "" {
+	if _, excused := c.excused(sc, ""); !excused {
 		chosen = append(chosen, inputTrials()...)
 	}
 	l, err := leadTrials(ctx, c.Host, sc, chosen)

@@ -8,6 +8,7 @@ import (
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
@@ -25,7 +26,7 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 		return nil, err
 	}
 	c.Progress.Expect(len(jobs))
-	f, err := c.Fleet(ctx, c.TargetsOrCore())
+	f, err := c.FleetFor(ctx, target.Core())
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +42,19 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	}
 
 	report := c.NewReport(f)
-	report.Warnings = slices.Concat(c.subjectWarnings(), c.Goldens.Orphans(c.Host.Scenarios))
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans())
 	for _, part := range parts {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
 	return report, nil
+}
+
+func (c *Checker) orphans() []result.Warning {
+	if c.About.Golden == subject.GoldenNone {
+		return nil
+	}
+	return c.Goldens.Orphans(c.Host.Scenarios)
 }
 
 func (c *Checker) jobs() ([]job, error) {
@@ -127,7 +135,7 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 		// A crash leaves one result for all the checks.
 		at := max(0, slices.IndexFunc(host.results, func(r result.Result) bool { return r.Check == part.Check }))
 		results = host.results[at : at+1]
-	} else if f, err = c.Fleet(ctx, []target.Target{part.Target}); err != nil {
+	} else if f, err = c.Fleet(ctx, []target.Target{part.Target}, c.Targets != nil); err != nil {
 		return nil, err
 	} else if results, err = c.onTargets(ctx, host, f); err != nil {
 		return nil, err
@@ -142,7 +150,7 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 		report.Warnings = host.warnings
 	}
 	if part.Check == result.Rerun && sc.Name == c.Host.Scenarios[0].Name {
-		report.Warnings = slices.Concat(c.subjectWarnings(), c.Goldens.Orphans(c.Host.Scenarios), report.Warnings)
+		report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), report.Warnings)
 	}
 	return report, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
@@ -38,7 +39,7 @@ func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([
 	sc := host.scenario
 	// Goldens are of a scenario's own seed.
 	headline := result.Golden
-	if own, _ := c.Host.Scenario(sc.Name); sc.Seed != own.Seed {
+	if own, _ := c.Host.Scenario(sc.Name); sc.Seed != own.Seed || c.About.Golden == subject.GoldenNone {
 		headline = result.Reference
 	}
 
@@ -57,7 +58,7 @@ func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([
 				results = append(results, run.Comparison)
 			}
 			if headline == result.Golden && run.usable() && slices.Contains(f.Workers, run.worker) {
-				results = append(results, c.Goldens.Judge(run.Run, forGoldens(runs), c.Targets != nil))
+				results = append(results, c.judge(run, runs))
 			}
 		}
 	}
@@ -65,6 +66,14 @@ func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([
 		results = append(results, newResult(sc, t.Name, headline).Skipped(result.Unavailable, t.Missing))
 	}
 	return results, nil
+}
+
+func (c *Checker) judge(run targetRun, all []targetRun) result.Result {
+	r := c.Goldens.Judge(run.Run, forGoldens(all), c.Targets != nil)
+	if r.Reason == result.NoGolden && c.About.Golden == subject.GoldenOptional {
+		return r.Skipped(result.NoGolden, "there is no golden. To keep one, run: "+c.Goldens.Update)
+	}
+	return r
 }
 
 // play runs a scenario on a fleet and compares the runs with each other. The host's comes first.
@@ -105,6 +114,9 @@ func (c *Checker) compareWithFirst(ctx context.Context, run targetRun, runs []ta
 	first := runs[slices.IndexFunc(runs, func(other targetRun) bool {
 		return other.worker == run.worker || !other.crashed && mustAgree(run.Scenario, other.worker, run.worker)
 	})]
+	if why := run.Trace.Unsupported; why != "" {
+		return newResult(run.Scenario, run.worker.Name, result.Reference).Skipped(result.NotApplicable, why), nil
+	}
 	// A crash is the news only if nothing went wrong before it.
 	if _, differs := first.Trace.FirstDifference(run.Trace); run.crashed && !differs {
 		return run.Comparison, nil
@@ -115,6 +127,9 @@ func (c *Checker) compareWithFirst(ctx context.Context, run targetRun, runs []ta
 	r := newResult(run.Scenario, run.worker.Name, result.Reference)
 	r.Against = first.worker.Name
 	r, err := c.compare(ctx, r, first, run)
+	if why := first.Trace.Unsupported; why != "" && r.Status == result.Pass {
+		r = r.Skipped(result.NotApplicable, "on "+r.Against+", "+why)
+	}
 	if crash := run.Comparison; run.crashed {
 		r.Message = fmt.Sprintf("then, at tick %d: %s", *crash.Tick, crash.Message)
 	}

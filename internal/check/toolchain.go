@@ -42,7 +42,9 @@ func (c *Checker) onToolchain(ctx context.Context, host hostRun, pair toolchainP
 	sc := host.scenario
 	r := newResult(sc, pair.other.Name, result.Toolchain)
 	r.Setting = result.Setting{Variable: result.GoRelease, Value: c.Toolchain}
-	switch {
+	switch skip, excused := c.excused(sc, result.Toolchain); {
+	case excused:
+		return r.Skipped(skip.Reason, skip.Message), nil
 	case host.unfit != "":
 		return r.Skipped(result.Blocked, host.unfit), nil
 	case !mustAgree(sc, pair.usual, pair.other):

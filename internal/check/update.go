@@ -2,12 +2,14 @@ package check
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/golden"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
@@ -22,12 +24,15 @@ type recording struct {
 // Update regenerates the goldens of every selected scenario that is sound. Its report holds the
 // failures of the others, and what happened to each file.
 func (c *Checker) Update(ctx context.Context) (*result.Report, error) {
-	targets := c.TargetsOrCore()
-	if c.Targets == nil && slices.ContainsFunc(c.Scenarios, func(sc protocol.Scenario) bool { return sc.PerFloatClass }) {
+	if c.About.Golden == subject.GoldenNone {
+		return nil, errors.New("tests have no goldens: each says itself what it expects")
+	}
+	targets := target.Core()
+	if slices.ContainsFunc(c.Scenarios, func(sc protocol.Scenario) bool { return sc.PerFloatClass }) {
 		targets = target.All()
 	}
 	c.Progress.Expect(len(c.Scenarios))
-	f, err := c.Fleet(ctx, targets)
+	f, err := c.FleetFor(ctx, targets)
 	if err != nil {
 		return nil, err
 	}

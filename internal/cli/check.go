@@ -34,7 +34,10 @@ func (checkCmd) Help() string {
 	samebits check
 	samebits check ./game --targets all
 	samebits check --run '^pile' --seeds 100 --shard 1/4
-	samebits check --pinned --html report.html`
+	samebits check --pinned --html report.html
+	samebits check ./physics --test .
+	samebits check ./cmd/headless --program --ignore '^took' -- match.replay
+	samebits check --command --name duel -- godot --headless`
 }
 
 func (c checkCmd) Run(ctx context.Context, streams command.Streams) error {

@@ -5,6 +5,8 @@ package cli
 import (
 	"io"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/launch/wasmhost"
 )
@@ -13,6 +15,8 @@ const description = `Prove that a simulation gives the same bits on every platfo
 
 Examples:
 
+	samebits explain ./physics --test .
+	samebits check ./cmd/headless --program -- match.replay
 	samebits update ./scenarios
 	samebits check ./scenarios --targets amd64,arm64
 	samebits explain ./scenarios
@@ -41,8 +45,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	} else if len(args) > 0 && args[0] == wasmHostFlag {
 		return wasmhost.Main(args[1:])
 	}
+	args, tail := cutProgramArgs(args)
 	return command.Program[grammar]{
 		Name:        "samebits",
 		Description: description,
+		Options:     []kong.Option{kong.Bind(tail)},
 	}.Main(args, stdout, stderr)
 }

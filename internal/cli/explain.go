@@ -25,11 +25,16 @@ func (explainCmd) Help() string {
 
 	samebits explain ./game
 	samebits explain --run '^pile' --targets arm64
+	samebits explain ./physics --test TestStep
+	samebits explain ./cmd/headless --program -- match.replay
 	samebits explain --against main
 	samebits explain pile.arm64.golden.1.bundle.json`
 }
 
 func (c explainCmd) Run(ctx context.Context, streams command.Streams) error {
+	if c.Command {
+		return errors.New("explain builds its experiments from Go code, which a command has not: use check --command")
+	}
 	if c.Against != "" {
 		if _, err := revision.Resolve(ctx, "", c.Against); err != nil {
 			return fmt.Errorf("--against %s: %w", c.Against, err)

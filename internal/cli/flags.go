@@ -5,17 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"runtime"
 	"time"
 
-	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/progress"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/subject/scenario"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 // targetList is the value of --targets: nil if the flag is not given.
@@ -37,7 +38,7 @@ type playFlags struct {
 	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
 }
 
-// patterns is the value of --run, which may be repeated.
+// patterns is the value of a flag that may be repeated.
 type patterns []*regexp.Regexp
 
 func (p *patterns) UnmarshalText(text []byte) error {
@@ -48,7 +49,7 @@ func (p *patterns) UnmarshalText(text []byte) error {
 
 // selection is the flags that check, update and explain share.
 type selection struct {
-	Package string     `arg:"" optional:"" name:"pkg" default:"./scenarios" help:"The package that exports Scenarios (default ./scenarios)."`
+	subjectFlags
 	Targets targetList `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the core ones that can."`
 	Only    patterns   `name:"run" placeholder:"REGEXP" help:"Only the scenarios whose names match. Repeat it for more."`
 	Goldens string     `placeholder:"DIR" help:"The folder of goldens (default: goldens at the module's root)."`
@@ -59,7 +60,7 @@ type selection struct {
 // withChecker builds the host's worker, calls do, and cleans up. The options add to the flags.
 func (s selection) withChecker(ctx context.Context, streams command.Streams, options check.Options, do func(*check.Checker) error) error {
 	options.Targets, options.Run, options.Goldens = s.Targets, s.Only, s.Goldens
-	return s.withBuilder(ctx, streams, s.Package, func(builder *fleet.Builder) error {
+	return s.withBuilder(ctx, streams, s.subjectFlags, func(builder *fleet.Builder) error {
 		checker, err := check.New(ctx, builder, options)
 		if err != nil {
 			return err
@@ -68,19 +69,23 @@ func (s selection) withChecker(ctx context.Context, streams command.Streams, opt
 	})
 }
 
-// withBuilder finds a package, calls do, and removes what that built.
-func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, pattern string, do func(*fleet.Builder) error) error {
+// withBuilder finds a subject, calls do, and removes what that built.
+func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, what subjectFlags, do func(*fleet.Builder) error) error {
 	if f.Timeout <= 0 {
 		return fmt.Errorf("--timeout must be above 0, not %v", f.Timeout)
 	}
-	source, err := scenario.Open(ctx, build.Place{}, pattern)
+	opened, err := what.open(ctx)
 	if err != nil {
 		return err
 	}
-	builder := &fleet.Builder{Subject: source, Machine: thisMachine(source.Package().Settings),
+	settings := gotool.Settings{GOHOSTOS: runtime.GOOS, GOHOSTARCH: runtime.GOARCH} // a command needs no Go
+	if source, ok := opened.(subject.Source); ok {
+		settings = source.Package().Settings
+	}
+	builder := &fleet.Builder{Subject: opened, Machine: thisMachine(settings),
 		Pinned: f.Pinned, Timeout: f.Timeout, Progress: progress.New(streams.Err)}
 	defer builder.Progress.Clear()
-	return errors.Join(do(builder), source.Close())
+	return errors.Join(do(builder), opened.Close())
 }
 
 // print shows a report and turns it into the exit code.

@@ -31,14 +31,11 @@ func (replayCmd) Help() string {
 
 // withFleet builds a package for the targets, or for the host if there are none, and calls do.
 func (f playFlags) withFleet(ctx context.Context, streams command.Streams, pkg string, targets targetList, do func(fleet.Fleet) error) error {
-	return f.withBuilder(ctx, streams, pkg, func(builder *fleet.Builder) error {
+	return f.withBuilder(ctx, streams, subjectFlags{Package: pkg}, func(builder *fleet.Builder) error {
 		if targets == nil {
 			targets = targetList{builder.Machine.Host()}
 		}
-		if err := builder.Require(targets...); err != nil {
-			return err
-		}
-		built, err := builder.Fleet(ctx, targets)
+		built, err := builder.Fleet(ctx, targets, true)
 		if err != nil {
 			return err
 		}

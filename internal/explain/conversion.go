@@ -46,7 +46,7 @@ func (q *inquiry) saturationAgrees(ctx context.Context) error {
 // saturationChanges is for a target with a way of its own to convert what does not fit. Saturating
 // amd64 then agrees with neither side, but shows that such a conversion reaches the differing values.
 func (q *inquiry) saturationChanges(ctx context.Context) error {
-	candidates := slices.Concat(q.sides[:], q.runnable("amd64"))
+	candidates := slices.Concat(q.sides[:], q.runnable(ctx, "amd64"))
 	i := slices.IndexFunc(candidates, isAMD64)
 	if i < 0 || q.sides[0].GOARCH == q.sides[1].GOARCH {
 		return nil

@@ -75,17 +75,20 @@ func (e *explainer) host() side { return side{Target: e.Host.Target} }
 // mode returns the switches of the run that is being explained.
 func (e *explainer) mode() pin.Switches { return build.Mode(e.Pinned).Switches }
 
-func (e *explainer) canRun(s side) bool { return e.Machine.Plan(s.Target).Missing == "" }
+func (e *explainer) canRun(ctx context.Context, s side) bool {
+	_, err := e.Worker(ctx, s.Target)
+	return err == nil
+}
 
 // runnable returns the targets that were checked, then those of the others named that can run here.
-func (e *explainer) runnable(others ...string) []side {
+func (e *explainer) runnable(ctx context.Context, others ...string) []side {
 	var names []string
 	for _, t := range e.report.Targets {
 		names = append(names, t.Name)
 	}
 	var sides []side
 	for _, name := range append(names, others...) {
-		if s, err := e.named(name); err == nil && e.canRun(s) && !slices.Contains(sides, s) {
+		if s, err := e.named(name); err == nil && !slices.Contains(sides, s) && e.canRun(ctx, s) {
 			sides = append(sides, s)
 		}
 	}

@@ -18,7 +18,7 @@ func (q *inquiry) proposePinning(ctx context.Context) error {
 	}
 	q.r.Fix = advice + alternative
 	sides := q.sides[:]
-	for _, s := range q.runnable() {
+	for _, s := range q.runnable(ctx) {
 		if !slices.Contains(sides, s) {
 			sides = append(slices.Clip(sides), s)
 		}

@@ -77,6 +77,22 @@ func (q *inquiry) fusionInOwnCode(ctx context.Context) error {
 	return q.proposePinning(ctx)
 }
 
+// fusionInC comes before fusionAnywhere, which turns it off too, and would then look for a line of Go.
+func (q *inquiry) fusionInC(ctx context.Context) error {
+	if q.About.Cgo == "" || q.fuses == [2]bool{} {
+		return nil
+	}
+	o, err := q.run(ctx, q.whereFused(pin.Switches{NoFusionInC: true}), q.tick)
+	if err != nil {
+		return err
+	}
+	if tried(q.r, "fusion off in C alone: %v", o); o.differ {
+		return nil
+	}
+	conclude(q.r, result.CauseFusion, "a fused multiply-add in C code, such as that of %s", q.About.Cgo)
+	return q.proposePinning(ctx)
+}
+
 var noFusion = pin.Switches{NoFusion: true}
 
 func (q *inquiry) fusionAnywhere(ctx context.Context) error {

@@ -58,7 +58,7 @@ func (e *explainer) goldenFailure(ctx context.Context, r *result.Result, got sid
 // seekHolder looks for a target that still gives the golden. If there is one, the code is as it was
 // and the two targets diverge.
 func (e *explainer) seekHolder(ctx context.Context, r *result.Result, sc protocol.Scenario, got side, class string, holds func(trace.Trace) bool) error {
-	sides := e.runnable(got.Name, "amd64", "arm64", "wasm")
+	sides := e.runnable(ctx, got.Name, "amd64", "arm64", "wasm")
 	holding, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (bool, error) {
 		if w, err := e.worker(ctx, s, e.mode()); err != nil || class != "" && w.Class() != class {
 			return false, err

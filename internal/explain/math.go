@@ -2,20 +2,16 @@ package explain
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/samebits/samebits/floatprobe"
-	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/explain/mathtrace"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/worker/client"
-	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 func (q *inquiry) mathLibrary(ctx context.Context) error {
@@ -65,9 +61,16 @@ func (q *inquiry) findFusedCall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var still mathCalls
 	for _, family := range built[0].Fingerprint.Diff(built[1].Fingerprint) {
-		calls.mismatches = slices.DeleteFunc(calls.mismatches, func(m mathtrace.Mismatch) bool { return m.Function == family.Func() })
+		still.functions = append(still.functions, family.Func())
 	}
+	if built[0].Class() == "" { // with no fingerprints to say so, the calls must
+		if still, err = q.traceMath(ctx, unfused, q.tick); err != nil {
+			return err
+		}
+	}
+	calls.mismatches = slices.DeleteFunc(calls.mismatches, func(m mathtrace.Mismatch) bool { return slices.Contains(still.functions, m.Function) })
 	if len(calls.mismatches) == 0 {
 		return nil
 	}
@@ -101,6 +104,9 @@ func (q *inquiry) traceMath(ctx context.Context, b builds, tick int) (calls math
 			return mathtrace.Trace{}, err
 		}
 		fingerprints[i] = w.Fingerprint
+		if !q.driven() {
+			return q.log(ctx, q.sides[i], b[i], tick)
+		}
 		// One side is enough to see which functions the later ticks reach.
 		return q.record(ctx, q.sides[i], b[i], tick, i == 0)
 	})
@@ -109,7 +115,9 @@ func (q *inquiry) traceMath(ctx context.Context, b builds, tick int) (calls math
 	}
 
 	calls.mismatches, calls.when = mathtrace.Mismatches(traces[0].Calls, traces[1].Calls), fmt.Sprintf("in tick %d", tick)
-	if len(calls.mismatches) == 0 { // a table that was filled at the start
+	if !q.driven() {
+		calls.when = "from the start"
+	} else if len(calls.mismatches) == 0 { // a table that was filled at the start
 		calls.mismatches, calls.when = mathtrace.Mismatches(traces[0].SetUp, traces[1].SetUp), "up to tick 0"
 	}
 	for _, m := range calls.mismatches {
@@ -123,54 +131,4 @@ func (q *inquiry) traceMath(ctx context.Context, b builds, tick int) (calls math
 	slices.Sort(calls.functions)
 	calls.functions = slices.Compact(calls.functions)
 	return calls, nil
-}
-
-func (q *inquiry) record(ctx context.Context, s side, switches pin.Switches, tick int, toTheEnd bool) (trace mathtrace.Trace, err error) {
-	unrecorded, err := q.state(ctx, s, switches, q.sc, tick)
-	if err != nil {
-		return trace, err
-	}
-	g := q.Package.Go
-	if s.toolchain != "" {
-		g = g.With("GOTOOLCHAIN=" + s.toolchain)
-	}
-	settings, err := g.Settings(ctx)
-	if err != nil {
-		return trace, err
-	}
-	dir := filepath.Join(q.scratch, s.Name+s.toolchain)
-	if switches.Overlay, err = mathtrace.Overlay(dir, settings.GOROOT); err != nil {
-		return trace, err
-	}
-	w, err := q.Variant(ctx, s.Target, build.Variant{Switches: switches, Toolchain: s.toolchain, Serve: mathtrace.Serve(tick)})
-	if err != nil {
-		return trace, err
-	}
-	session, err := w.Play(ctx, protocol.Start{Scenario: q.sc}, 0)
-	if err != nil {
-		return trace, err
-	}
-	defer session.Close()
-	read := func(tick int) (mathtrace.Trace, error) {
-		if err := session.StepTo(tick); err != nil {
-			return mathtrace.Trace{}, err
-		}
-		state, err := session.State()
-		if err != nil {
-			return mathtrace.Trace{}, err
-		}
-		return mathtrace.Read(state.Fields)
-	}
-	if trace, err = read(tick); err != nil {
-		return trace, err
-	}
-	if !slices.Equal(trace.State, unrecorded.Fields) {
-		return trace, errors.New("recording the calls of math changes the simulation's results")
-	}
-	if toTheEnd {
-		last, err := read(q.sc.Ticks)
-		trace.Reached = last.Reached
-		return trace, err
-	}
-	return trace, nil
 }

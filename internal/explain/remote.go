@@ -10,6 +10,7 @@ import (
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -22,11 +23,11 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	} else if sc.Ticks < bad.Tick || sc.Players != b.Scenario.Players {
 		return nil, fmt.Errorf("%s is not set up as in the bundle: check out the commit that failed", sc.Name)
 	}
-	fleet, err := checker.Fleet(ctx, checker.TargetsOrCore())
+	built, err := checker.FleetFor(ctx, target.Core())
 	if err != nil {
 		return nil, err
 	}
-	report := checker.NewReport(fleet)
+	report := checker.NewReport(built)
 	// Only the facts of the failure are taken: a bundle is a file from elsewhere.
 	was := b.Result
 	report.Results = []result.Result{{Scenario: b.Scenario.Name, Seed: b.Scenario.Seed, OtherSeed: b.Scenario.Seed != sc.Seed,
@@ -35,8 +36,9 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	return report, withExplainer(ctx, checker, report, against, func(e *explainer) error {
 		return e.explain(ctx, &report.Results[0], func(ctx context.Context, r *result.Result) error {
 			err := e.remoteFailure(ctx, r, b)
-			f := b.Fingerprint
-			r.Message = strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
+			if f := b.Fingerprint; f.Version != 0 {
+				r.Message = strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
+			}
 			return err
 		})
 	})
@@ -58,7 +60,7 @@ func (e *explainer) remoteFailure(ctx context.Context, r *result.Result, b bundl
 	}
 
 	// A target that gives the same bits can stand in for the machine in every experiment.
-	sides := e.runnable(r.Target)
+	sides := e.runnable(ctx, r.Target)
 	rank := func(s side) int {
 		return slices.Index([]bool{s.Name == r.Target, s.GOARCH == b.Fingerprint.Arch, true}, true)
 	}
@@ -75,7 +77,7 @@ func (e *explainer) remoteFailure(ctx context.Context, r *result.Result, b bundl
 			return e.goldenFailure(ctx, r, s)
 		}
 		want, err := e.named(b.Result.Against)
-		if err != nil || !e.canRun(want) {
+		if err != nil || !e.canRun(ctx, want) {
 			conclude(r, result.CauseUnknown, "%q, which it was compared with, can't run here", b.Result.Against)
 			return nil
 		}
@@ -125,13 +127,15 @@ func (e *explainer) withoutStandIn(ctx context.Context, r *result.Result, b bund
 			kinds = append(kinds, kind)
 		}
 	}
-	tried(r, "the two fingerprints: they differ in %s", cmp.Or(strings.Join(kinds, ", "), "nothing"))
+	if b.Fingerprint.Version != 0 {
+		tried(r, "the two fingerprints: they differ in %s", cmp.Or(strings.Join(kinds, ", "), "nothing"))
+	}
 	conclude(r, result.CauseUnknown, "no experiment is possible without a target that gives the same bits")
 	var advice []string
-	if s, err := e.named(r.Target); err == nil && !e.canRun(s) {
+	if s, err := e.named(r.Target); err == nil && e.Machine.Plan(s.Target).Missing != "" {
 		advice = append(advice, e.Machine.Plan(s.Target).Missing)
 	}
-	if b.Fingerprint.Go != cmp.Or(e.Toolchain, e.Host.Go) {
+	if b.Fingerprint.Go != "" && b.Fingerprint.Go != cmp.Or(e.Toolchain, e.Host.Go) {
 		advice = append(advice, "add --go "+b.Fingerprint.Go+", which that machine built with")
 	}
 	r.Fix = strings.Join(advice, "\n")

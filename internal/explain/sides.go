@@ -46,7 +46,7 @@ func (q *inquiry) whoSidesWithWhom(ctx context.Context) error {
 	if !q.Pinned && odd != usual {
 		attempts = append(attempts, pinned)
 	}
-	sides := q.runnable(q.sides[0].Name, q.sides[1].Name, "amd64", "386", "arm64", "wasm")
+	sides := q.runnable(ctx, q.sides[0].Name, q.sides[1].Name, "amd64", "386", "arm64", "wasm")
 	for _, switches := range attempts {
 		traces, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (trace.Trace, error) {
 			return q.play(ctx, s, switches, q.sc, q.tick)

@@ -2,10 +2,12 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/vet"
 )
 
@@ -41,9 +43,12 @@ func (e *explainer) addSuspects(ctx context.Context, r *result.Result) error {
 	}
 	findings, err := e.vetted.Get(ctx, func() ([]vet.Finding, error) {
 		// Pinned spares vet the compiling of float code, which the experiments have covered.
-		return vet.Run(ctx, vet.Options{Go: e.Package.Go, Patterns: []string{e.Package.ImportPath}, Pinned: true})
+		return vet.Run(ctx, vet.Options{Go: e.Package.Go, Patterns: []string{e.Package.ImportPath}, Pinned: true,
+			Program: e.About.Entry == subject.Main, Tests: e.About.Entry == subject.Tests})
 	})
-	if err != nil {
+	if errors.Is(err, vet.ErrNoSimulation) { // as for an example, which is no root of vet's
+		return nil
+	} else if err != nil {
 		return fmt.Errorf("vet: %w", err)
 	}
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f vet.Finding) bool { return !fit(f) || !f.Concerns(r.Scenario) })

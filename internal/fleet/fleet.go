@@ -5,6 +5,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -56,7 +57,7 @@ func (b *Builder) build(ctx context.Context, t target.Target, variant build.Vari
 		meter.Expect(1)
 		done := meter.Begin(strings.TrimSpace("build " + t.Name + " " + variant.Toolchain))
 		w, err := b.Subject.Worker(ctx, b.Machine.Plan(t), variant, cmp.Or(b.Timeout, client.DefaultTimeout))
-		if err == nil {
+		if err == nil || t != b.Machine.Host() && excuse(err) != "" {
 			done()
 		}
 		return w, err
@@ -66,7 +67,11 @@ func (b *Builder) build(ctx context.Context, t target.Target, variant build.Vari
 // Require fails if the machine can't run one of the targets.
 func (b *Builder) Require(targets ...target.Target) error {
 	for _, t := range targets {
-		if missing := b.Machine.Plan(t).Missing; missing != "" {
+		missing := b.Machine.Plan(t).Missing
+		if why, fixed := b.Subject.About().Lacks[subject.Rebuild]; fixed && t != b.Machine.Host() {
+			missing = why
+		}
+		if missing != "" {
 			return fmt.Errorf("can't run %s here: %s", t.Name, missing)
 		}
 	}
@@ -79,22 +84,43 @@ type Fleet struct {
 	Absent  []result.Target // those that have none, each with the reason
 }
 
-// Fleet builds the workers for those targets that can run, several at once.
-func (b *Builder) Fleet(ctx context.Context, targets []target.Target) (Fleet, error) {
-	var (
-		fleet    Fleet
-		runnable []target.Target
-		err      error
-	)
-	for _, t := range targets {
-		if missing := b.Machine.Plan(t).Missing; missing != "" {
-			fleet.Absent = append(fleet.Absent, result.Target{Name: t.Name, Missing: missing})
-		} else {
-			runnable = append(runnable, t)
+// Fleet builds the workers for targets, several at once. A target that the machine can't run, or that the
+// subject can't be built or started for, is an error if the targets are required, and otherwise absent.
+func (b *Builder) Fleet(ctx context.Context, targets []target.Target, required bool) (Fleet, error) {
+	if required {
+		if err := b.Require(targets...); err != nil {
+			return Fleet{}, err
 		}
 	}
-	fleet.Workers, err = parallel.Map(ctx, runnable, b.Worker)
+	parts, err := parallel.Map(ctx, targets, func(ctx context.Context, t target.Target) (Fleet, error) {
+		missing := b.Machine.Plan(t).Missing
+		if missing == "" {
+			w, err := b.Worker(ctx, t)
+			if missing = excuse(err); missing == "" || required {
+				return Fleet{Workers: []*client.Worker{w}}, err
+			}
+		}
+		return Fleet{Absent: []result.Target{{Name: t.Name, Missing: missing}}}, nil
+	})
+	var fleet Fleet
+	for _, part := range parts {
+		fleet.Workers, fleet.Absent = append(fleet.Workers, part.Workers...), append(fleet.Absent, part.Absent...)
+	}
 	return fleet, err
+}
+
+// excuse returns the start of an error that concerns one target alone, and "" for any other.
+func excuse(err error) string {
+	const mostLines = 6
+	if refused, ok := errors.AsType[*build.Error](err); ok {
+		err = fmt.Errorf("it does not build: %w", refused.Cause)
+	} else if stopped, ok := errors.AsType[*launch.StartError](err); ok {
+		err = fmt.Errorf("it does not start: %w", stopped.Cause)
+	} else {
+		return ""
+	}
+	lines := strings.Split(err.Error(), "\n")
+	return strings.Join(lines[:min(len(lines), mostLines)], "\n")
 }
 
 // Summary returns the fleet's part of a report.

@@ -18,6 +18,8 @@ type Set struct {
 	Owner     string // the subject, as its goldens name it
 	Pinned    bool   // the mode of the runs
 	Update    string // the command that regenerates them
+	// OpenEnded says that the number of ticks is a result, as of a program, and not part of the set-up.
+	OpenEnded bool
 }
 
 // Run is a whole run of a scenario on one target.
@@ -79,6 +81,9 @@ func (s Set) judgeAlone(run Run, required bool) result.Result {
 	name := FileName(now.Scenario, now.Class)
 	update := ". Run: " + s.Update
 	stored, err := s.Load(name)
+	if s.OpenEnded {
+		stored.Ticks = now.Ticks
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return s.missing(r, now, required, update)
@@ -106,9 +111,16 @@ func (s Set) judgeAlone(run Run, required bool) result.Result {
 		return r.Failed(result.OtherMode, fmt.Sprintf("the golden is of a %s build and this one is %s, and pinning changes float results. "+
 			"Check %s --pinned, or to change modes, run: %s", stored.Mode(), now.Mode(), flag, s.Update))
 	case stored.Inputs != now.Inputs && run.Comparison.Status != result.Fail:
-		return r.Failed(result.Stale, "the golden is stale: the scenario's inputs changed"+update)
+		return r.Failed(result.Stale, "the golden is stale: "+s.inputs()+" changed"+update)
 	}
 	return r.Failed(result.Diverged, "")
+}
+
+func (s Set) inputs() string {
+	if s.OpenEnded {
+		return "the arguments, --stdin or --ignore"
+	}
+	return "the scenario's inputs"
 }
 
 func (s Set) missing(r result.Result, now Golden, required bool, update string) result.Result {

@@ -92,8 +92,13 @@ func (s Set) plan(now Golden) (result.File, error) {
 	return file, nil
 }
 
-// exists reports whether a golden's owner is still a package of the module.
+// exists reports whether a golden's owner is still there. That is a package of the module, followed for
+// a program by the flags that name it. A command has only the flags, and may be anywhere.
 func (s Set) exists(owner string) bool {
+	if strings.HasPrefix(owner, "--") {
+		return true
+	}
+	owner, _, _ = strings.Cut(owner, " --")
 	files, _ := os.ReadDir(filepath.Join(s.ModuleDir, filepath.FromSlash(owner))) // a folder that is gone has none
 	return slices.ContainsFunc(files, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) == ".go" })
 }

@@ -21,6 +21,8 @@ import (
 
 // Launcher is one way to run programs.
 type Launcher interface {
+	// Ready says what this machine lacks to start a binary, if that can be told without running it.
+	Ready(path string) error
 	Start(ctx context.Context, program Program) (Process, error)
 }
 
@@ -70,6 +72,14 @@ func (p Plan) Start(ctx context.Context, program Program) (Process, error) {
 	return p.Launcher.Start(ctx, program)
 }
 
+// Ready returns a [StartError] if the launcher could not start a binary.
+func (p Plan) Ready(path string) error {
+	if err := p.Launcher.Ready(path); err != nil {
+		return &StartError{p.Name, err}
+	}
+	return nil
+}
+
 // Allow returns the time to allow for what may take d natively.
 func (p Plan) Allow(d time.Duration) time.Duration {
 	if p.Runner != Native {
@@ -80,6 +90,8 @@ func (p Plan) Allow(d time.Duration) time.Duration {
 
 // direct runs a program as a child of this process.
 type direct struct{}
+
+func (direct) Ready(string) error { return nil }
 
 func (direct) Start(ctx context.Context, program Program) (Process, error) {
 	cmd := proc.Command(ctx, program.Path, program.Args...)

@@ -50,8 +50,10 @@ func (m Machine) Plan(t target.Target) Plan {
 	lacksV3 := t.Level == target.AMD64V3 && m.AMD64Level < 3
 	runs386 := m.GOARCH == "amd64" && m.GOOS != "darwin"
 	switch emulator := m.Emulators[t.GOARCH]; {
-	case t.GOARCH == m.GOARCH && !lacksV3, t.GOARCH == "386" && runs386:
+	case t.GOARCH == m.GOARCH && !lacksV3:
 		plan.Launcher, plan.Runner = direct{}, Native
+	case t.GOARCH == "386" && runs386:
+		plan.Launcher, plan.Runner = sibling{t.GOARCH}, Native
 	case t.GOARCH == "wasm":
 		plan.Launcher, plan.Runner, plan.GOOS = m.WasmHost, Wazero, "wasip1"
 	case t.GOARCH == "386": // qemu-i386 crashes as Go programs start

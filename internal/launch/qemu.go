@@ -28,8 +28,18 @@ func findEmulators() map[string]string {
 	return found
 }
 
+func (q qemu) Ready(path string) error {
+	_, _, err := sysroot(path, q.goarch)
+	return err
+}
+
 func (q qemu) Start(ctx context.Context, program Program) (Process, error) {
 	command := []string{q.path}
+	if root, _, err := sysroot(program.Path, q.goarch); err != nil {
+		return Process{}, err
+	} else if root != "" {
+		command = append(command, "-L", root)
+	}
 	switch q.goarch {
 	case "amd64": // older qemu's default processor lacks FMA
 		command = append(command, "-cpu", "max")

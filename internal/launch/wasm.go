@@ -8,6 +8,9 @@ import "context"
 // wazero interruptible would slow every loop many times over.
 type WasmHost func(ctx context.Context) ([]string, error)
 
+// Ready finds nothing lacking.
+func (WasmHost) Ready(string) error { return nil }
+
 // Start runs a wasip1 program.
 func (host WasmHost) Start(ctx context.Context, program Program) (Process, error) {
 	command, err := host(ctx)

@@ -116,10 +116,14 @@ func Fields(w io.Writer, d result.Divergence, most int) {
 }
 
 func distance(f result.Field) string {
-	if f.ULPs == nil {
-		return ""
+	var parts []string
+	if f.Distance != 0 {
+		parts = append(parts, fmt.Sprintf("%.3g apart", f.Distance))
 	}
-	return fmt.Sprintf("%d ulp", *f.ULPs)
+	if f.ULPs != nil {
+		parts = append(parts, fmt.Sprintf("%d ulp", *f.ULPs))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // excerpts shortens two long values to the place where they first differ.

@@ -35,7 +35,7 @@ func Text(w io.Writer, report *result.Report) {
 		scenarioLines(w, report)
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintln(w, yellow("WARN"), printable.Line(warning.String()))
+		fmt.Fprintln(w, yellow("WARN"), strings.ReplaceAll(printable.Lines(warning.String()), "\n", "\n     "))
 	}
 	for _, f := range failures(report) {
 		fmt.Fprintln(w, "\n"+red("FAIL"), printable.Line(f.headline()))
@@ -79,7 +79,7 @@ func targetLines(w io.Writer, report *result.Report) {
 	}
 	fmt.Fprintf(w, "%s%s on %s\n", printable.Line(report.Package), mode, printable.Line(strings.Join(ran, ", ")))
 	for _, why := range missing {
-		fmt.Fprintf(w, "%s %s: %s\n", yellow("SKIP"), strings.Join(absent[why], ", "), why)
+		fmt.Fprintf(w, "%s %s: %s\n", yellow("SKIP"), strings.Join(absent[why], ", "), strings.ReplaceAll(printable.Lines(why), "\n", "\n     "))
 	}
 }
 
@@ -104,6 +104,8 @@ func scenarioLines(w io.Writer, report *result.Report) {
 		results, status := resultsOf(report, name), green("ok  ")
 		if result.AnyFailed(results) {
 			status = red("bad ")
+		} else if !slices.ContainsFunc(results, func(r result.Result) bool { return r.Status == result.Pass }) {
+			status = yellow("skip")
 		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Reason == result.Unchecked }) {
 			status = yellow("part")
 		}
@@ -113,7 +115,7 @@ func scenarioLines(w io.Writer, report *result.Report) {
 
 // coverage says which checks a scenario passed, failed and went without.
 func coverage(results []result.Result) string {
-	var passed, failed, inapplicable, unchecked, blocked []string
+	var passed, failed, inapplicable, unchecked, blocked, waived, optional []string
 	passes := map[string][]string{} // the targets on which each check passed
 	seeds := map[uint64]bool{}
 	for _, r := range results {
@@ -123,10 +125,16 @@ func coverage(results []result.Result) string {
 			passed, passes[check] = appendNew(passed, check), appendNew(passes[check], r.Target)
 		case r.Status == result.Fail:
 			failed = appendNew(failed, check)
+		case r.Reason == result.NotApplicable && r.Check == result.Reference:
+			inapplicable = appendNew(inapplicable, r.Target)
 		case r.Reason == result.NotApplicable:
 			inapplicable = appendNew(inapplicable, check)
 		case r.Reason == result.Unchecked:
 			unchecked = appendNew(unchecked, r.Target)
+		case r.Reason == result.Waived:
+			waived = appendNew(waived, fmt.Sprintf("%s (%s)", check, r.Message))
+		case r.Reason == result.NoGolden:
+			optional = appendNew(optional, "no golden")
 		case r.Reason == result.Blocked:
 			blocked = appendNew(blocked, r.Message)
 		}
@@ -150,6 +158,8 @@ func coverage(results []result.Result) string {
 	}
 	add("unchecked, no golden for the float class of: ", unchecked)
 	add("nothing more was compared, since ", blocked)
+	add("waived: ", waived)
+	add("", optional)
 	add("n/a: ", inapplicable)
 	if len(seeds) > 1 {
 		parts = append(parts, fmt.Sprintf("%d seeds", len(seeds)))

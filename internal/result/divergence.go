@@ -2,6 +2,7 @@ package result
 
 import (
 	"math"
+	"math/big"
 
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/sim"
@@ -27,6 +28,8 @@ type Field struct {
 	WantBits string  `json:"wantBits,omitempty"`
 	GotBits  string  `json:"gotBits,omitempty"`
 	ULPs     *uint64 `json:"ulps,omitempty"`
+	// Distance is how far apart two numbers are that a program printed.
+	Distance float64 `json:"distance,omitempty"`
 }
 
 // Sample is how far two runs are apart at a tick.
@@ -46,6 +49,9 @@ func Compare(tick int, want, got []sim.Field) Divergence { return compare(tick, 
 // the values agree, since it is then the whole difference.
 func CompareStates(tick int, want, got trace.State) Divergence {
 	d := Compare(tick, want.Fields, got.Fields)
+	if got.Printed {
+		d.measurePrinted()
+	}
 	for _, notes := range [][2][]sim.Field{{want.Types, got.Types}, {want.Sharing, got.Sharing}} {
 		if d.Differing > 0 || want.Hash != got.Hash {
 			break
@@ -56,6 +62,25 @@ func CompareStates(tick int, want, got trace.State) Divergence {
 		}
 	}
 	return d
+}
+
+// measurePrinted gives each pair of numbers their distance. Text rarely has all of a float's digits,
+// so their ULPs and bits are kept only where it is plain that it had.
+func (d *Divergence) measurePrinted() {
+	const mostULPs = 1 << 10
+	for i := range d.Fields {
+		f := &d.Fields[i]
+		// These are exact also for 64-bit integers, which float64 is not.
+		want, wantIsNumber := new(big.Rat).SetString(f.Want)
+		got, gotIsNumber := new(big.Rat).SetString(f.Got)
+		if wantIsNumber && gotIsNumber {
+			distance, _ := want.Sub(want, got).Float64()
+			f.Distance = min(math.Abs(distance), math.MaxFloat64)
+		}
+		if f.ULPs == nil || *f.ULPs > mostULPs {
+			f.ULPs, f.WantBits, f.GotBits = nil, "", ""
+		}
+	}
 }
 
 // CompareAll is Compare with no bound on the number of fields.

@@ -41,10 +41,10 @@ const (
 	Diverged    Reason = "diverged"
 	Crashed     Reason = "crashed"      // it panicked, exited, hung, or wrote what can't be hashed
 	CodeChanged Reason = "code-changed" // the targets agree, and only the golden differs
-	NoGolden    Reason = "no-golden"
-	Stale       Reason = "stale"      // the golden is of another seed, length, script or kind
-	Damaged     Reason = "damaged"    // the golden can't be read, or was edited
-	OtherMode   Reason = "other-mode" // the golden is pinned and the run is not, or the reverse
+	NoGolden    Reason = "no-golden"    // a skip for a program, which needs none
+	Stale       Reason = "stale"        // the golden is of another seed, length, script or kind
+	Damaged     Reason = "damaged"      // the golden can't be read, or was edited
+	OtherMode   Reason = "other-mode"   // the golden is pinned and the run is not, or the reverse
 )
 
 // The reasons for a skip.
@@ -52,6 +52,7 @@ const (
 	Unavailable   Reason = "unavailable" // the target can't run here
 	Unchecked     Reason = "unchecked"   // the float class has no golden; a failure if the target was asked for
 	NotApplicable Reason = "not-applicable"
+	Waived        Reason = "waived"  // the scenario says that the check does not apply
 	Blocked       Reason = "blocked" // another failure leaves nothing to compare with
 )
 

@@ -35,24 +35,54 @@ type Source interface {
 type About struct {
 	Name  string   // for a reader
 	Words []string // that name it on samebits' command line
+	Args  []string // that follow -- there
+	Entry Entry
+	// Output says that it is one run of a program, whose length is part of the result and which has no seed.
+	Output bool
 
 	ModuleDir string // where its goldens are kept by default
 	Owner     string // what its goldens call it
+	Golden    GoldenUse
 
 	// Lacks says why, for each thing that the subject can't do.
 	Lacks map[Ability]string
 
+	Cgo      string // a package of it that has C code, or ""
 	Profile  string // the file that guides the compiler, if there is one
 	Warnings []string
 }
+
+// Entry is where a subject's code starts, for a reader of its source.
+type Entry int
+
+// The entries.
+const (
+	Scenarios Entry = iota
+	Main
+	Tests
+)
+
+// GoldenUse says whether a subject is judged by goldens.
+type GoldenUse int
+
+// The uses.
+const (
+	GoldenRequired GoldenUse = iota
+	GoldenOptional           // by one that exists
+	GoldenNone
+)
 
 // Ability is something that a check may need of a subject.
 type Ability int
 
 // The abilities.
 const (
-	// Relaunch is to run in a fresh process, with other settings.
+	// Relaunch is to run in a fresh process.
 	Relaunch Ability = iota
+	// AnySettings is to give the same result whatever the time zone and the number of processors.
+	AnySettings
+	// Rebuild is to be built again, for another target or in another way.
+	Rebuild
 	// Drive is to let the worker make each call: to start a second match, to give other inputs, to leave
 	// State uncalled, to save and to load.
 	Drive
@@ -60,7 +90,7 @@ const (
 
 // AboutPackage returns what follows from a subject's being built from a package.
 func AboutPackage(p *build.Package) About {
-	about := About{Name: p.Pattern, Words: []string{p.Pattern}, ModuleDir: p.ModuleDir, Owner: p.ImportPath, Warnings: p.Warnings}
+	about := About{Name: p.Pattern, Words: []string{p.Pattern}, ModuleDir: p.ModuleDir, Owner: p.ImportPath, Cgo: p.Cgo, Warnings: p.Warnings}
 	if relative, err := filepath.Rel(p.ModuleDir, p.Dir); err == nil && filepath.IsLocal(relative) {
 		about.Owner = "./" + filepath.ToSlash(relative)
 	}

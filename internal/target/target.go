@@ -15,6 +15,7 @@ type Target struct {
 	// Level is the compiler's setting for the instruction set, spelt out so that the environment can't change it.
 	Level   string
 	GODEBUG string // a setting for run time
+	Fuses   bool   // the compiler may fuse a multiply-add
 	Core    bool
 }
 
@@ -23,15 +24,15 @@ func All() []Target {
 	return []Target{
 		{Name: "amd64", GOARCH: "amd64", Level: "GOAMD64=v1", Core: true},
 		{Name: "amd64-nofma", GOARCH: "amd64", Level: "GOAMD64=v1", GODEBUG: "cpu.fma=off", Core: true},
-		{Name: "amd64-v3", GOARCH: "amd64", Level: AMD64V3, Core: true},
+		{Name: "amd64-v3", GOARCH: "amd64", Level: AMD64V3, Fuses: true, Core: true},
 		{Name: "386", GOARCH: "386", Level: "GO386=sse2", Core: true},
-		{Name: "arm64", GOARCH: "arm64", Level: "GOARM64=v8.0", Core: true},
+		{Name: "arm64", GOARCH: "arm64", Level: "GOARM64=v8.0", Fuses: true, Core: true},
 		{Name: "wasm", GOARCH: "wasm", Level: "GOWASM=", Core: true},
 		{Name: "arm", GOARCH: "arm", Level: "GOARM=7"},
-		{Name: "riscv64", GOARCH: "riscv64", Level: "GORISCV64=rva20u64"},
-		{Name: "ppc64le", GOARCH: "ppc64le", Level: "GOPPC64=power8"},
-		{Name: "s390x", GOARCH: "s390x"},
-		{Name: "loong64", GOARCH: "loong64"},
+		{Name: "riscv64", GOARCH: "riscv64", Level: "GORISCV64=rva20u64", Fuses: true},
+		{Name: "ppc64le", GOARCH: "ppc64le", Level: "GOPPC64=power8", Fuses: true},
+		{Name: "s390x", GOARCH: "s390x", Fuses: true},
+		{Name: "loong64", GOARCH: "loong64", Fuses: true},
 		{Name: "mips64le", GOARCH: "mips64le", Level: "GOMIPS64=hardfloat"},
 	}
 }

@@ -19,6 +19,8 @@ type Digest struct {
 type Trace struct {
 	Digests []Digest
 	Inputs  sim.Hash // of all inputs, once the last tick is played
+	// Unsupported says why the run proves nothing: its mode does not apply, or it is of a test that was skipped.
+	Unsupported string
 }
 
 // Last returns the last digest, which covers all the others.
@@ -46,4 +48,7 @@ type State struct {
 	// Types names the type in each interface, and Sharing the references that lead to the same memory.
 	Types   []sim.Field `json:"types,omitempty"`
 	Sharing []sim.Field `json:"sharing,omitempty"`
+
+	Printed bool   `json:"printed,omitempty"` // its numbers were read from text, and may have lost digits
+	Remark  string `json:"remark,omitempty"`  // for the reader, such as what a failed test printed
 }

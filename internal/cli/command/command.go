@@ -28,7 +28,10 @@ type Streams struct{ Out, Err io.Writer }
 
 // Program describes a command line. Grammar is a kong struct whose Run methods may take a
 // context.Context, which Ctrl-C cancels, and Streams. Embed Version in it.
-type Program[Grammar any] struct{ Name, Description string }
+type Program[Grammar any] struct {
+	Name, Description string
+	Options           []kong.Option
+}
 
 // Version adds the --version flag to a grammar.
 type Version struct {
@@ -41,12 +44,12 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	defer stop()
 
 	answered := false // by --help or --version
-	parser := kong.Must(new(Grammar),
+	parser := kong.Must(new(Grammar), append(p.Options,
 		kong.Name(p.Name), kong.Description(p.Description),
 		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": p.Name + " " + version()},
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(Streams{stdout, stderr}))
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(Streams{stdout, stderr}))...)
 	if len(args) > 0 && args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}

@@ -17,6 +17,8 @@ import (
 var (
 	//go:embed recorder.go.txt
 	recorderSource string
+	//go:embed logger.go.txt
+	loggerSource string
 	//go:embed serve.go.txt
 	serveSource string
 )
@@ -45,13 +47,24 @@ func shapeOf(function string) shape {
 var mention = regexp.MustCompile(`\b(` + strings.Join(functions, "|") + `)\(`)
 
 // Serve returns the source of a package that serves scenarios with the calls of one tick added to
-// their states. It needs the [Overlay].
+// their states. It needs the [Recorder].
 func Serve(tick int) string { return strings.Replace(serveSource, "TICK", strconv.Itoa(tick), 1) }
+
+// A Sink is where package math puts its calls.
+type Sink int
+
+// The sinks.
+const (
+	// Recorder keeps them in memory, for [Serve] to pick those of one tick.
+	Recorder Sink = iota
+	// Logger writes the first few thousand from each place to a file, for a program that runs by itself.
+	Logger
+)
 
 // Overlay writes files to dir, and returns the overlay that makes package math record its
 // calls. Math's own functions are renamed, so their calls of each other are not recorded
 // and compile as before.
-func Overlay(dir, goroot string) (map[string]string, error) {
+func Overlay(dir, goroot string, sink Sink) (map[string]string, error) {
 	mathDir := filepath.Join(goroot, "src", "math")
 	entries, err := os.ReadDir(mathDir)
 	if err != nil {
@@ -72,6 +85,9 @@ func Overlay(dir, goroot string) (map[string]string, error) {
 		}
 	}
 	recorder := []string{recorderSource}
+	if sink == Logger {
+		recorder[0] = strings.Replace(loggerSource, "LOGVARIABLE", LogVariable, 1)
+	}
 	for i, name := range functions {
 		s := shapeOf(name)
 		recorder = append(recorder, fmt.Sprintf("func %s%s { %s; samebitsRecord(%d, %s); return }\n",

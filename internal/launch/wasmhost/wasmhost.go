@@ -61,7 +61,7 @@ func run(ctx context.Context, binary string, args []string) error {
 	config := wazero.NewModuleConfig().WithArgs(slices.Concat([]string{filepath.Base(binary)}, args)...).
 		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
 		WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
-		WithFSConfig(wazero.NewFSConfig().WithReadOnlyDirMount(volume+string(filepath.Separator), "/"))
+		WithFSConfig(wazero.NewFSConfig().WithDirMount(volume+string(filepath.Separator), "/"))
 	for _, entry := range os.Environ() {
 		// Go's wasm runtime has one thread, and crashes if told to use more.
 		if key, value, _ := strings.Cut(entry, "="); key != "" && key != "GOMAXPROCS" {

@@ -3,40 +3,34 @@ package scenario
 import (
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/samebits/samebits/internal/build"
 )
 
-// findScenarios speaks of the user's code where the compiler would speak of the generated main package.
-func findScenarios(pkg *build.Package) error {
-	switch sim, imported := pkg.Dependency(simPath); {
-	case pkg.Name == "main":
-		return fmt.Errorf("%s is package main, which can't be imported: move Scenarios and the simulation to a package of their own", pkg.Pattern)
-	case !imported:
-		return fmt.Errorf("%s does not import %s: it must export %s", pkg.Pattern, simPath, signature)
-	case sim.Error != nil:
-		cause, _, _ := strings.Cut(sim.Error.Err, "\n")
-		return fmt.Errorf("the samebits library is not set up in this module: add it to go.mod as its README says, and run go mod tidy\n%s",
-			strings.TrimSuffix(cause, "; to add it:"))
+// findScenarios returns the first home, from the given one on, that has Scenarios. It speaks of the
+// user's code where the compiler would speak of the generated code.
+func findScenarios(pkg *build.Package, first home) (home, error) {
+	own := library
+	if pkg.Name == "main" {
+		own = mainPackage
 	}
-	for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles) {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, name), nil, parser.SkipObjectResolution)
-		if err != nil {
-			return nil // the compiler says it better
-		}
-		if declared, misfit := declaresScenarios(file); misfit != "" {
-			return fmt.Errorf("in %s, Scenarios is %s: declare it as %s", pkg.Pattern, misfit, signature)
-		} else if declared {
-			return nil
+	files := map[home][]string{own: slices.Concat(pkg.GoFiles, pkg.CgoFiles), internalTest: pkg.TestGoFiles, externalTest: pkg.XTestGoFiles}
+	for h := first; h <= externalTest; h++ {
+		for _, file := range parseAll(pkg, files[h]) {
+			if declared, misfit := declaresScenarios(file.File); misfit != "" {
+				return h, fmt.Errorf("in %s, Scenarios is %s: declare it as %s", pkg.Pattern, misfit, signature)
+			} else if declared || file.broken {
+				return h, nil
+			}
 		}
 	}
-	return fmt.Errorf("%s has no Scenarios: add %s to a file that is not a test", pkg.Pattern, signature)
+	flag := "--test . compares its tests' verdicts"
+	if own == mainPackage {
+		flag = "--program compares what it prints"
+	}
+	return own, fmt.Errorf("%s has no Scenarios: add %s, as samebits init does. Without any, %s", pkg.Pattern, signature, flag)
 }
 
 // declaresScenarios also says what Scenarios is, if the syntax alone shows that it does not fit.

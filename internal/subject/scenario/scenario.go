@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/samebits/samebits/internal/build"
@@ -22,18 +22,62 @@ const (
 	signature  = "func Scenarios() []sim.Scenario"
 )
 
-type source struct{ pkg *build.Package }
+type source struct {
+	pkg    *build.Package
+	home   home
+	edited map[string]string // the user's files that the worker is built from in another form
+}
 
 // Open finds the package that a pattern names. The caller must close it.
 func Open(ctx context.Context, place build.Place, pattern string) (subject.Source, error) {
+	return open(ctx, place, pattern, library)
+}
+
+// OpenExternal is Open for the Scenarios of the package's external tests, even if the package has its own.
+func OpenExternal(ctx context.Context, place build.Place, pattern string) (subject.Source, error) {
+	return open(ctx, place, pattern, externalTest)
+}
+
+func open(ctx context.Context, place build.Place, pattern string, first home) (subject.Source, error) {
 	pkg, err := build.Find(ctx, place, pattern)
 	if err != nil {
 		return nil, err
 	}
-	if err := findScenarios(pkg); err != nil {
+	s := source{pkg: pkg}
+	if err := s.prepare(ctx, first); err != nil {
 		return nil, errors.Join(err, pkg.Close())
 	}
-	return source{pkg}, nil
+	return s, nil
+}
+
+func (s *source) prepare(ctx context.Context, first home) (err error) {
+	if s.home, err = findScenarios(s.pkg, first); err != nil {
+		return err
+	}
+	if s.home != library && !s.pkg.InOwnModule() {
+		return fmt.Errorf("%s is in another module, so its Scenarios must be importable: not in package main, and not in a test", s.pkg.Pattern)
+	}
+	switch s.home {
+	case mainPackage:
+		s.edited = withoutMain(s.pkg)
+	case internalTest, externalTest:
+		// The first listing gives the names of what the tests import, and the second what is left of that.
+		if err := s.pkg.Reload(ctx, build.Recipe{Main: s.pkg.ImportPath, Test: true}); err != nil {
+			return err
+		}
+		s.edited = withoutTests(s.pkg, func(importPath string) string {
+			imported, _ := s.pkg.Dependency(importPath) // one that is not known has no name
+			return imported.Name
+		})
+		if err := s.pkg.Reload(ctx, s.recipe(build.Variant{})); err != nil {
+			return err
+		}
+	}
+	if sim, imported := s.pkg.Dependency(simPath); imported && sim.Error != nil {
+		cause, _, _ := strings.Cut(sim.Error.Err, "\n")
+		return fmt.Errorf("the samebits library is not set up in this module: run samebits init\n%s", strings.TrimSuffix(cause, "; to add it:"))
+	}
+	return nil
 }
 
 func (s source) About() subject.About    { return subject.AboutPackage(s.pkg) }
@@ -51,39 +95,17 @@ func (s source) Worker(ctx context.Context, plan launch.Plan, variant build.Vari
 	} else if err != nil {
 		return nil, err
 	}
+	if err := plan.Ready(binary.Path); err != nil {
+		return nil, err
+	}
 	w := client.New(plan, timeout, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
 		return plan.Start(ctx, launch.Program{Path: binary.Path, Dir: s.pkg.Dir, Settings: settings})
 	})
 	w.Diagnostics = binary.Diagnostics
 	if err := w.Describe(ctx); err != nil {
-		return nil, fmt.Errorf("%s on %s: %w", s.pkg.Pattern, plan.Name, err)
+		return nil, fmt.Errorf("%s: %w", s.pkg.Pattern, err)
 	}
 	return w, nil
-}
-
-const mainSource = `package main
-
-import (
-	subject %q
-
-	worker %q
-)
-
-func main() { worker.Main(subject.Scenarios) }
-`
-
-// recipe puts a main package beneath the user's, from where it may import that even if it is internal.
-func (s source) recipe(variant build.Variant) build.Recipe {
-	dir, importPath := s.pkg.Dir, s.pkg.ImportPath
-	if !s.pkg.InOwnModule() {
-		dir, importPath = s.pkg.ModuleDir, s.pkg.ModulePath()
-	}
-	recipe, serve := build.Recipe{Main: filepath.Join(dir, "samebits_worker"), Files: map[string]string{}}, workerPath
-	if variant.Serve != "" {
-		serve, recipe.Files[filepath.Join(dir, "samebits_serve", "serve.go")] = importPath+"/samebits_serve", variant.Serve
-	}
-	recipe.Files[filepath.Join(recipe.Main, "main.go")] = fmt.Sprintf(mainSource, s.pkg.ImportPath, serve)
-	return recipe
 }
 
 // blameSetUp returns the cause if a build failed because the module can't give the worker's own code.

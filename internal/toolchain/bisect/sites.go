@@ -91,7 +91,12 @@ func (l *Listing) Add(diagnostics []byte) int {
 		}
 		key := fmt.Sprint(stack)
 		l.lines[key] = Line{stack, append(l.lines[key].ids, match.ID)}
-		l.ids[match.Package] = append(l.ids[match.Package], match.ID)
+		// An external test gets the flags of the package that it tests.
+		pkg := match.Package
+		if !slices.Contains(l.packages, pkg) {
+			pkg = strings.TrimSuffix(pkg, "_test")
+		}
+		l.ids[pkg] = append(l.ids[pkg], match.ID)
 	}
 	return len(matches)
 }

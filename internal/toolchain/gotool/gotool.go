@@ -75,13 +75,18 @@ type Settings struct {
 	GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string
 	GOMOD, GOWORK                          string
 	GOOS, GOARCH, GOHOSTOS, GOHOSTARCH     string
+	CC                                     string
+	Cgo                                    string `json:"CGO_ENABLED"`
 }
+
+// CgoEnabled reports whether the go command builds C code. Without a C compiler it does not.
+func (s Settings) CgoEnabled() bool { return s.Cgo == "1" }
 
 // Settings asks the go command for its configuration.
 func (g Go) Settings(ctx context.Context) (Settings, error) {
 	var settings Settings
 	out, _, err := g.Run(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOFLAGS",
-		"GOMOD", "GOWORK", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH")
+		"GOMOD", "GOWORK", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "CC", "CGO_ENABLED")
 	if err != nil {
 		return settings, err
 	}

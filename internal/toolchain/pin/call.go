@@ -105,9 +105,9 @@ func splitQuoted(text string) ([]string, error) {
 	}
 }
 
-// args returns the go command's arguments. The added flags come last, where they win.
+// args returns the go command's arguments after its verb. The added flags come last, where they win.
 func (c *call) args(added []string) []string {
-	return slices.Concat([]string{"build"}, c.words, added, c.packages)
+	return slices.Concat(c.words, added, c.packages)
 }
 
 // values returns each value that a flag was given, in the order that the go command reads them.

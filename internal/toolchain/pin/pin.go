@@ -18,8 +18,9 @@ import (
 
 // Switches are the changes to make to a build. The zero value changes nothing.
 type Switches struct {
-	NoFusion bool // turn fused multiply-add off in all packages
-	PureMath bool // turn the assembly of package math off
+	NoFusion    bool // turn fused multiply-add off in all packages, and in their C
+	NoFusionInC bool // turn it off in C alone
+	PureMath    bool // turn the assembly of package math off
 
 	// GCFlags are further "pattern=flags" for experiments. They add to the user's own flags, and
 	// win over NoFusion.
@@ -32,8 +33,17 @@ type Switches struct {
 // GOFLAGS, and returns what the compiler printed. It fails rather than leave a binary on which
 // NoFusion or PureMath had no effect. Calls may run side by side, in any number of processes.
 func Build(ctx context.Context, g gotool.Go, s Switches, args ...string) (diagnostics []byte, err error) {
-	err = s.apply(ctx, g, args, func(g gotool.Go, args []string) (err error) {
-		_, diagnostics, err = g.Run(ctx, args...)
+	return s.quietly(ctx, g, []string{"build"}, args)
+}
+
+// BuildTest is Build for `go test -c args...`.
+func BuildTest(ctx context.Context, g gotool.Go, s Switches, args ...string) (diagnostics []byte, err error) {
+	return s.quietly(ctx, g, []string{"test", "-c", "-vet=off"}, args)
+}
+
+func (s Switches) quietly(ctx context.Context, g gotool.Go, verb, args []string) (diagnostics []byte, err error) {
+	err = s.apply(ctx, g, args, func(c *call, args []string) (err error) {
+		_, diagnostics, err = c.Run(ctx, slices.Concat(verb, args)...)
 		return err
 	})
 	return diagnostics, err
@@ -41,21 +51,24 @@ func Build(ctx context.Context, g gotool.Go, s Switches, args ...string) (diagno
 
 // Stream is Build for a person: the go command prints to the writers as it goes.
 func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writer, args ...string) error {
-	return s.apply(ctx, g, args, func(g gotool.Go, args []string) error {
-		cmd := g.Command(ctx, args...)
+	return s.apply(ctx, g, args, func(c *call, args []string) error {
+		cmd := c.Command(ctx, slices.Concat([]string{"build"}, args)...)
 		cmd.Stdout, cmd.Stderr = stdout, stderr
 		if err := proc.Run(cmd); err != nil {
 			return fmt.Errorf("go build: %w", err)
+		}
+		if pkg := c.cgoPackage(ctx); pkg != "" {
+			fmt.Fprintf(stderr, "%s uses cgo: %s\n", pkg, CNotPinned)
 		}
 		return nil
 	})
 }
 
-// apply calls build with the go command and the arguments that carry the switches.
-func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(gotool.Go, []string) error) error {
+// apply calls build with the go command and the arguments, after its verb, that carry the switches.
+func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(*call, []string) error) error {
 	pinning := s.NoFusion || s.PureMath
-	if !pinning && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
-		return build(g, slices.Concat([]string{"build"}, args))
+	if !pinning && !s.NoFusionInC && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
+		return build(&call{Go: g}, args)
 	}
 	call, err := newCall(ctx, g, args)
 	if err != nil {
@@ -65,6 +78,11 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 		return fmt.Errorf("cannot pin a build with -compiler=%s: only the gc compiler has the switches", compiler)
 	}
 
+	if s.NoFusion || s.NoFusionInC {
+		if err := call.unfuseC(ctx); err != nil {
+			return err
+		}
+	}
 	files, err := call.overlay()
 	if err != nil {
 		return err
@@ -97,7 +115,7 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 			return err
 		}
 	}
-	err = build(call.Go, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
+	err = build(call, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
 	if err != nil || !pinning {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (s *Session) replay(job protocol.Replay) (protocol.Replayed, error) {
-	reply, err := s.ask(protocol.Request{Replay: &job}, startAllowance)
+	reply, err := s.ask(protocol.Request{Replay: &job}, StartAllowance)
 	if err == nil && reply.Replayed == nil {
 		err = errors.New("the worker sent no outcome")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/samebits/samebits/internal/result"
@@ -16,7 +17,6 @@ import (
 type Session struct {
 	*connection
 	trace.Trace          // without the ticks that were played by Follow
-	Unsupported string   // why the mode does not apply
 	Warnings    []string // once a reviewed match has ended
 
 	worker   *Worker
@@ -62,7 +62,7 @@ func (s *Session) ask(request protocol.Request, allowance time.Duration) (protoc
 // Restart begins a match in the same process.
 func (s *Session) Restart(start protocol.Start) error {
 	s.Trace, s.tick, s.matches = trace.Trace{}, -1, append(s.matches, start)
-	reply, err := s.ask(protocol.Request{Start: &start}, startAllowance)
+	reply, err := s.ask(protocol.Request{Start: &start}, StartAllowance)
 	s.Unsupported = reply.Unsupported
 	return err
 }
@@ -93,6 +93,9 @@ func (s *Session) Follow(digests []trace.Digest) (agrees bool, err error) {
 func (s *Session) step(step protocol.Step, expected []trace.Digest) (differs bool, err error) {
 	if step.Until <= s.tick {
 		return false, nil
+	}
+	if expected == nil {
+		s.Digests = slices.Grow(s.Digests, step.Until-s.tick)
 	}
 	reply, err := s.ask(protocol.Request{Step: &step, Attachment: protocol.Attachment{Digests: expected}}, 0)
 	if crash, ok := trace.AsCrash(err); ok && reply.Crash == nil && !step.EachTick && crash.Tick < step.Until {
@@ -157,7 +160,7 @@ func (s *Session) StateHash() (sim.Hash, error) {
 
 func (s *Session) state(request protocol.State) (trace.State, error) {
 	// A large state takes far longer to send than to hash.
-	reply, err := s.ask(protocol.Request{State: &request}, startAllowance)
+	reply, err := s.ask(protocol.Request{State: &request}, StartAllowance)
 	if err == nil && reply.State == nil {
 		err = errors.New("the worker sent no state")
 	}

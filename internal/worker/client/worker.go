@@ -20,8 +20,8 @@ import (
 const (
 	// DefaultTimeout is how long one tick may take, natively, before a simulation counts as hung.
 	DefaultTimeout = 30 * time.Second
-	// Starting includes the compiling of wasm, and a virus scanner's first look.
-	startAllowance = 20 * time.Second
+	// StartAllowance is added for starting, which includes the compiling of wasm, and a virus scanner's first look.
+	StartAllowance = 20 * time.Second
 )
 
 // Starter starts a worker with some settings. The worker ends with the context.
@@ -52,9 +52,9 @@ func (w *Worker) Describe(ctx context.Context) error {
 		return err
 	}
 	defer s.Close()
-	reply, err := s.ask(protocol.Request{Describe: true}, startAllowance)
+	reply, err := s.ask(protocol.Request{Describe: true}, StartAllowance)
 	if crash, ok := trace.AsCrash(err); ok {
-		return errors.New(crash.What) // no scenario has begun, so it is no finding
+		return &launch.StartError{Target: w.Name, Cause: errors.New(crash.What)} // no scenario has begun, so it is no finding
 	} else if err != nil {
 		return err
 	}
@@ -65,8 +65,13 @@ func (w *Worker) Describe(ctx context.Context) error {
 	return nil
 }
 
-// Class returns the float class of the worker's target.
-func (w *Worker) Class() string { return w.Fingerprint.Class() }
+// Class returns the float class of the worker's target, or "" if it has taken no fingerprint.
+func (w *Worker) Class() string {
+	if w.Fingerprint.Version == 0 {
+		return ""
+	}
+	return w.Fingerprint.Class()
+}
 
 // Summary returns the worker's part of a report.
 func (w *Worker) Summary() result.Target {

@@ -102,7 +102,7 @@ type Reply struct {
 
 	Error string       `json:"error,omitempty"` // why the request can't be met
 	Crash *trace.Crash `json:"crash,omitempty"`
-	// Unsupported says why a mode does not apply to the scenario.
+	// Unsupported says why the match proves nothing, as when its mode does not apply to the scenario.
 	Unsupported string `json:"unsupported,omitempty"`
 	// Differs says that Tick did not give the digest that was expected.
 	Differs bool `json:"differs,omitempty"`
@@ -119,6 +119,8 @@ type Description struct {
 	Go          string                 `json:"go"`
 	Fingerprint floatprobe.Fingerprint `json:"fingerprint"`
 	Scenarios   []Scenario             `json:"scenarios"`
+	// Waivers holds each scenario's Waive, by its name.
+	Waivers map[string]map[string]string `json:"waivers,omitempty"`
 }
 
 // Ending comes with a scenario's last tick.

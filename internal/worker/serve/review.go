@@ -15,6 +15,7 @@ type review struct {
 	lastChange int    // the tick at which the state last changed
 	ticks      int    // seen so far
 	notFinite  string // the first NaN or infinity
+	weighing   weighing
 }
 
 func (r *review) look(tick int, state sim.State) {
@@ -50,6 +51,9 @@ func (r *review) warnings() []string {
 	}
 	if r.notFinite != "" {
 		warnings = append(warnings, r.notFinite)
+	}
+	if heavy := r.weighing.warning(); heavy != "" {
+		warnings = append(warnings, heavy)
 	}
 	return warnings
 }

@@ -1,10 +1,12 @@
 package serve
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -21,6 +23,7 @@ type run struct {
 	mode     protocol.Mode
 	tick     int
 	game     *watched
+	adapter  Adapter    // the game, if it is one
 	match    *sim.Match // nil if unobserved
 
 	types, sharing uint64      // chained over all ticks, as the match's hash is
@@ -35,6 +38,27 @@ type run struct {
 type watched struct {
 	sim.Simulation
 	watch structure.Watch
+	timed *weighing // nil unless the steps are being timed
+}
+
+func (w *watched) Step(tick int, inputs []sim.Input) {
+	if w.timed == nil {
+		w.Simulation.Step(tick, inputs)
+		return
+	}
+	began := time.Now()
+	w.Simulation.Step(tick, inputs)
+	w.timed.stepping += time.Since(began)
+}
+
+func (w *watched) State(writer *sim.Writer) {
+	if w.timed == nil {
+		w.Simulation.State(writer)
+		return
+	}
+	began := time.Now()
+	w.Simulation.State(writer)
+	w.timed.hashing += time.Since(began)
 }
 
 func (w *watched) StructureWatch() *structure.Watch { return &w.watch }
@@ -44,7 +68,10 @@ func newRun(sc sim.Scenario, script script, mode protocol.Mode) (*run, error) {
 	if r.game.Simulation == nil {
 		return nil, errors.New("the scenario's New returned nil")
 	}
-	if mode == protocol.Unobserved {
+	r.adapter, _ = r.game.Simulation.(Adapter)
+	if err := r.adapterErr(); err != nil {
+		return nil, err
+	} else if mode == protocol.Unobserved {
 		return r, nil
 	}
 	var err error
@@ -62,6 +89,8 @@ func (r *run) unsupported() string {
 	_, rewinds := r.game.Simulation.(sim.Rewinder)
 	_, marshals := r.game.Simulation.(marshaler)
 	switch {
+	case r.adapter != nil:
+		return r.adapter.Unsupported()
 	case r.mode == protocol.Rollback && !rewinds:
 		return "the simulation is not a sim.Rewinder"
 	case r.mode == protocol.Rejoin && !marshals:
@@ -86,7 +115,7 @@ func (r *run) step(inputs []sim.Input) error {
 		r.game.Step(r.tick, inputs)
 		return nil
 	}
-	if err := r.match.Step(inputs); err != nil {
+	if err := cmp.Or(r.match.Step(inputs), r.adapterErr()); err != nil {
 		return err
 	}
 	return r.hashed()
@@ -99,11 +128,24 @@ func (r *run) hashed() error {
 		return nil
 	}
 	state, err := r.match.State()
-	if err == nil {
-		r.review.look(r.tick, state)
-		r.history.add(state, r.game.watch.Words)
+	if err != nil {
+		return err
 	}
-	return err
+	words := r.game.watch.Words
+	if r.history.add(state, words); r.adapter != nil {
+		return nil
+	}
+	if r.review.look(r.tick, state); words >= heavyWords {
+		r.game.timed, r.review.weighing.state, r.review.weighing.words = &r.review.weighing, state, words
+	}
+	return nil
+}
+
+func (r *run) ending() *protocol.Ending {
+	if r.adapter != nil {
+		return new(r.adapter.Ending())
+	}
+	return &protocol.Ending{Inputs: r.played.Sum128().Bytes(), Warnings: r.review.warnings()}
 }
 
 // chain is one-to-one in each argument, since the factor is odd. So two chains that differ can meet

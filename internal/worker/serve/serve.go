@@ -122,7 +122,7 @@ func (s *server) panicked(cause any) *trace.Crash {
 }
 
 func (s *server) describe() (protocol.Reply, error) {
-	d := &protocol.Description{Protocol: protocol.Version, Go: runtime.Version(), Fingerprint: floatprobe.Take()}
+	d := &protocol.Description{Protocol: protocol.Version, Go: runtime.Version(), Fingerprint: floatprobe.Take(), Waivers: map[string]map[string]string{}}
 	seen := map[string]bool{}
 	for _, sc := range s.Scenarios() {
 		if err := sc.Validate(); err != nil {
@@ -133,7 +133,7 @@ func (s *server) describe() (protocol.Reply, error) {
 		if seen[folded] {
 			return protocol.Reply{}, refusal{fmt.Errorf("two scenarios are named %q, ignoring case: each needs a name of its own for its golden", sc.Name)}
 		}
-		seen[folded] = true
+		seen[folded], d.Waivers[sc.Name] = true, sc.Waive
 		d.Scenarios = append(d.Scenarios, protocol.Scenario{
 			Name: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: max(sc.Players, 1), PerFloatClass: sc.PerFloatClass,
 		})

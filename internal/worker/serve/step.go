@@ -72,7 +72,7 @@ func (s *server) step(step protocol.Step, expected []trace.Digest) (protocol.Rep
 	}
 	reply := protocol.Reply{Tick: r.tick}
 	if r.tick == r.scenario.Ticks {
-		reply.Ending = &protocol.Ending{Inputs: r.played.Sum128().Bytes(), Warnings: r.review.warnings()}
+		reply.Ending = r.ending()
 	}
 	return reply, nil
 }
@@ -85,6 +85,9 @@ func (s *server) state(request protocol.State) (protocol.Reply, error) {
 	sorted := &trace.State{Hash: state.Hash()}
 	if !request.HashOnly {
 		sortFields(sorted, state.Fields())
+	}
+	if s.run.adapter != nil {
+		s.run.adapter.Present(sorted)
 	}
 	return protocol.Reply{State: sorted}, nil
 }

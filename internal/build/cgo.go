@@ -1,0 +1,113 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/launch/proc"
+	"github.com/samebits/samebits/internal/target"
+)
+
+// cgoEnv returns the go command's settings for C. A package without cgo is built with it off, so that
+// it needs no C compiler for any target. So is one for wasm, which has no cgo: what builds there is
+// what ships there. Elsewhere, building without it would check other code than ships.
+func (p *Package) cgoEnv(ctx context.Context, goos string, t target.Target) ([]string, error) {
+	if p.Cgo == "" || t.GOARCH == "wasm" {
+		return []string{"CGO_ENABLED=0"}, nil
+	}
+	return p.compilers.Get(ctx, func() ([]string, error) {
+		cc := p.compilerFor(ctx, goos, t.GOARCH)
+		if cc == "" {
+			return nil, fmt.Errorf("%s uses cgo, and there is no C compiler for it: %s", p.Cgo, compilerRemedy(goos, t.GOARCH))
+		}
+		env := []string{"CGO_ENABLED=1", "CC=" + cc}
+		// The go command would take the host's C++ compiler for every target.
+		if cxx, ok := strings.CutSuffix(cc, "-gcc"); ok && cc != p.Settings.CC {
+			env = append(env, "CXX="+cxx+"-g++")
+		}
+		return env, nil
+	}, goos, t.GOARCH)
+}
+
+func compilerRemedy(goos, goarch string) string {
+	setting := fmt.Sprintf("set CC or CC_FOR_%s_%s to one", goos, goarch)
+	if goos != "linux" {
+		return setting
+	}
+	debian := target.DebianFor(goarch)
+	return fmt.Sprintf("apt-get install gcc-%s libc6-dev-%s-cross, or %s", strings.ReplaceAll(debian.Triple, "_", "-"), debian.Arch, setting)
+}
+
+// compilerFor returns a C compiler's command line, or "". One CC can't serve all targets, so it is
+// asked which it is for. One that does not say is taken to be the host's.
+func (p *Package) compilerFor(ctx context.Context, goos, goarch string) string {
+	if own := os.Getenv("CC_FOR_" + goos + "_" + goarch); own != "" {
+		return own
+	}
+	if cmp.Or(architectureOf(ctx, p.Settings.CC), p.Settings.GOHOSTARCH) == goarch {
+		return p.Settings.CC
+	}
+	candidates := []string{target.DebianFor(goarch).Triple + "-gcc"}
+	if goarch == p.Settings.GOHOSTARCH {
+		candidates = []string{"gcc", "clang"}
+	} else if goarch == "386" && goos == "linux" && multilib() {
+		candidates = append(candidates, "gcc")
+	}
+	for _, name := range candidates {
+		if _, err := exec.LookPath(name); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// multilib reports whether the host's compiler can build for 386 too, which takes a second C library.
+func multilib() bool {
+	return slices.ContainsFunc([]string{"/usr/include/gnu/stubs-32.h", "/usr/include/x86_64-linux-gnu/gnu/stubs-32.h"}, func(header string) bool {
+		_, err := os.Stat(header)
+		return err == nil
+	})
+}
+
+// architectureOf returns the GOARCH that a C compiler builds for, or "".
+func architectureOf(ctx context.Context, cc string) string {
+	words := strings.Fields(cc)
+	if len(words) == 0 {
+		return ""
+	}
+	machine, _ := proc.Command(ctx, words[0], append(words[1:], "-dumpmachine")...).Output() // then it does not say
+	processor, _, _ := strings.Cut(string(machine), "-")
+	for _, t := range target.All() {
+		if processor == t.GOARCH || strings.HasPrefix(target.DebianFor(t.GOARCH).Triple, processor+"-") {
+			return t.GOARCH
+		}
+	}
+	return ""
+}
+
+// blameCgo adds to an error if the package has C code, and the go command leaves that out.
+func (p *Package) blameCgo(ctx context.Context, err error) error {
+	if p.Settings.CgoEnabled() {
+		return err
+	}
+	listed, _ := list(ctx, p.Go.With("CGO_ENABLED=1"), "--", p.Pattern) // without a listing, the error stays as it is
+	if user := firstWithCgo(listed); user != "" {
+		return fmt.Errorf("%w\n%s uses cgo, which is off here: install a C compiler, and do not set CGO_ENABLED=0", err, user)
+	}
+	return err
+}
+
+func firstWithCgo(listed []Listed) string {
+	for _, l := range listed {
+		if !l.Standard && len(l.CgoFiles) > 0 {
+			path, _, _ := strings.Cut(l.ImportPath, " ")
+			return path
+		}
+	}
+	return ""
+}

@@ -1,0 +1,61 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/worker/protocol"
+)
+
+// waivable lists the checks that a scenario can do without. The others are what a pass means.
+func waivable() []result.Check {
+	return append(slices.DeleteFunc(result.HostChecks(), func(check result.Check) bool { return check == result.Rerun }), result.Toolchain)
+}
+
+// validateWaivers covers every scenario, selected or not: a typo must not wait for the run that needs it.
+func (c *Checker) validateWaivers() error {
+	var names []string
+	for _, check := range waivable() {
+		names = append(names, string(check))
+	}
+	for _, sc := range c.Host.Scenarios {
+		waivers := c.Host.Waivers[sc.Name]
+		for _, name := range slices.Sorted(maps.Keys(waivers)) {
+			switch check := result.Check(name); {
+			case slices.Contains([]result.Check{result.Rerun, result.Reference, result.Golden, result.Run}, check):
+				return fmt.Errorf("scenario %q waives %s, which can't be waived: without it a pass would mean nothing", sc.Name, name)
+			case !slices.Contains(names, name):
+				return fmt.Errorf("scenario %q waives %q, and there is no such check: choose from %s", sc.Name, name, strings.Join(names, ", "))
+			case strings.TrimSpace(waivers[name]) == "":
+				return fmt.Errorf("scenario %q waives %s without a reason: say why it does not apply", sc.Name, name)
+			}
+		}
+	}
+	return nil
+}
+
+// excused returns a skip if the subject can't be put to a check, or the scenario waives it.
+// The empty check is that of other inputs.
+func (c *Checker) excused(sc protocol.Scenario, check result.Check) (skip result.Result, ok bool) {
+	needs := []subject.Ability{subject.Relaunch, subject.Drive}
+	switch check {
+	case result.Rerun:
+		needs = []subject.Ability{subject.Relaunch}
+	case result.Environment:
+		needs = []subject.Ability{subject.Relaunch, subject.AnySettings}
+	case result.Toolchain:
+		needs = []subject.Ability{subject.Rebuild}
+	}
+	r := newResult(sc, c.Host.Name, check)
+	for _, ability := range needs {
+		if why, lacks := c.About.Lacks[ability]; lacks {
+			return r.Skipped(result.NotApplicable, why), true
+		}
+	}
+	why, waived := c.Host.Waivers[sc.Name][string(check)]
+	return r.Skipped(result.Waived, why), waived
+}

@@ -1,0 +1,85 @@
+package program
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/build"
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/worker/client"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/internal/worker/serve"
+	"github.com/samebits/samebits/sim"
+)
+
+// A session starts the processes that one session of a worker stands for. They end with it.
+type session struct {
+	ctx      context.Context
+	plan     launch.Plan
+	settings []result.Setting
+	running  sync.WaitGroup
+}
+
+// start returns a process whose Wait may be called any number of times.
+func (s *session) start(ctx context.Context, program launch.Program) (launch.Process, error) {
+	program.Settings = slices.Concat(program.Settings, s.settings)
+	process, err := s.plan.Start(ctx, program)
+	if err != nil {
+		return process, err
+	}
+	process.Wait = sync.OnceValue(process.Wait)
+	s.running.Add(1)
+	context.AfterFunc(ctx, func() {
+		defer s.running.Done()
+		process.Wait()
+	})
+	return process, nil
+}
+
+// newWorker returns a worker whose scenarios are played by adapters.
+func newWorker(plan launch.Plan, timeout time.Duration, scenarios []protocol.Scenario, adapt func(s *session, name string) serve.Adapter) *client.Worker {
+	w := client.New(plan, timeout, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
+		s := &session{ctx: ctx, plan: plan, settings: settings}
+		worker := serve.Worker{Scenarios: func() (all []sim.Scenario) {
+			for _, sc := range scenarios {
+				all = append(all, sim.Scenario{Name: sc.Name, New: func(uint64) sim.Simulation { return adapt(s, sc.Name) }})
+			}
+			return all
+		}}
+		s.running.Add(1)
+		process := launch.Goroutine(ctx, func(in io.Reader, out io.Writer) {
+			defer s.running.Done()
+			_ = worker.Serve(in, out) // it fails only once the pipes are closed
+		})
+		ended := process.Wait
+		process.Wait = func() launch.Exit {
+			s.running.Wait()
+			return ended()
+		}
+		return process, nil
+	})
+	w.Scenarios = scenarios
+	return w
+}
+
+// compile builds a recipe, and makes sure that the plan's launcher could start it.
+func compile(ctx context.Context, pkg *build.Package, recipe build.Recipe, plan launch.Plan, variant build.Variant) (build.Binary, error) {
+	binary, err := pkg.Compile(ctx, recipe, plan.GOOS, plan.Target, variant)
+	if err == nil {
+		err = plan.Ready(binary.Path)
+	}
+	return binary, err
+}
+
+// describeBuild says what a worker of scenarios would say of itself. There is no float class: only
+// code in the binary could take a fingerprint, and the module need not have samebits.
+func describeBuild(w *client.Worker, pkg *build.Package, binary build.Binary, variant build.Variant) {
+	w.Go, w.Diagnostics = cmp.Or(variant.Toolchain, pkg.Settings.GOVERSION), binary.Diagnostics
+	w.Fingerprint = floatprobe.Fingerprint{OS: w.GOOS, Arch: w.GOARCH, Go: w.Go, Fuses: w.Target.Fuses && !variant.Switches.NoFusion}
+}
