@@ -1,9 +1,11 @@
 package conformance_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -29,11 +31,11 @@ type player struct {
 
 func playersOf(ctx context.Context, pinned bool) []player {
 	GinkgoHelper()
-	builder, targets := fleettest.Real(GinkgoTB(), "", "../scenarios"), target.Core()
-	if builder.Pinned = pinned; testmodule.Full() {
-		targets = target.All()
-	}
-	built, err := builder.Fleet(ctx, targets, testmodule.Full())
+	builder := fleettest.Real(GinkgoTB(), "", "../scenarios")
+	builder.Pinned = pinned
+	chosen, err := target.Parse(cmp.Or(os.Getenv("SAMEBITS_TARGETS"), targets()))
+	Expect(err).NotTo(HaveOccurred())
+	built, err := builder.Fleet(ctx, chosen, true)
 	Expect(err).NotTo(HaveOccurred())
 	var players []player
 	for _, w := range built.Workers {

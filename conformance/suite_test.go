@@ -1,12 +1,15 @@
 package conformance_test
 
 import (
+	"runtime"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/samebits/samebits/conformance"
+	"github.com/samebits/samebits/internal/launch"
+	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/scenarios"
 )
@@ -16,11 +19,18 @@ func TestConformance(t *testing.T) {
 	RunSpecs(t, "samebits")
 }
 
-var _ = conformance.Specs(scenarios.Scenarios, options()...)
+var _ = conformance.Specs(scenarios.Scenarios, conformance.Targets(targets()))
 
-func options() []conformance.Option {
+// targets is all twelve, or for a quick run the two that matter most, as far as this machine can run them.
+func targets() string {
 	if testmodule.Full() {
-		return []conformance.Option{conformance.Targets("all")}
+		return "all"
 	}
-	return nil
+	list, machine := runtime.GOARCH, launch.Detect(runtime.GOOS, runtime.GOARCH, nil)
+	for _, t := range target.All() {
+		if (t.Name == "amd64" || t.Name == "arm64") && machine.Plan(t).Missing == "" {
+			list += "," + t.Name
+		}
+	}
+	return list
 }

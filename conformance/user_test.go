@@ -11,6 +11,7 @@ import (
 
 	"github.com/samebits/samebits/conformance"
 	"github.com/samebits/samebits/internal/bundle"
+	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/scenarios"
 	"github.com/samebits/samebits/sim"
 )
@@ -51,6 +52,9 @@ var _ = It("leaves the test binary's arguments to the test binary", Label("user"
 })
 
 var _ = It("fails a user's faulty scenarios, under Ginkgo and under testing", Label("user"), func(ctx SpecContext) {
+	if !testmodule.Full() {
+		Skip("slow: set SAMEBITS_FULL=1 to run it")
+	}
 	bundles := GinkgoT().TempDir()
 	cmd := exec.CommandContext(ctx, "go", "test", "-count=1", "-vet=off", "./testdata/faulty", "-ginkgo.no-color")
 	cmd.Env = append(os.Environ(), "SAMEBITS_TARGETS="+runtime.GOARCH, "SAMEBITS_BUNDLES="+bundles, "SAMEBITS_PINNED=0")

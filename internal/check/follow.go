@@ -2,8 +2,11 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
@@ -26,6 +29,7 @@ type lead struct {
 	finalState sim.Hash
 	warnings   []string
 	results    []result.Result // one for each trial that ended
+	played     time.Duration   // by the reference
 
 	inputsMatter, inputsIgnored bool // as some trial with other inputs has shown
 }
@@ -68,7 +72,9 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		} else if reference.Tick() == sc.Ticks {
 			break
 		}
+		began := time.Now()
 		crash = reference.StepBlock(sc.Ticks)
+		l.played += time.Since(began)
 		if _, ok := trace.AsCrash(crash); crash != nil && !ok {
 			return l, crash
 		}
@@ -80,7 +86,12 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	}
 
 	for _, f := range followers {
-		if f.check != "" {
+		if f.afterOtherSeed {
+			r, err := f.playAgain(newResult(sc, w.Name, f.check), sc, reference.Trace)
+			if l.results = append(l.results, r); err != nil {
+				return l, err
+			}
+		} else if f.check != "" {
 			l.results = append(l.results, newResult(sc, w.Name, f.check))
 		} else if f.session.Inputs != reference.Inputs {
 			l.inputsIgnored = true
@@ -93,12 +104,30 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	return l, err
 }
 
+// playAgain has a follower that has agreed play one more match. If that differs, only its tick is known.
+func (f *follower) playAgain(r result.Result, sc protocol.Scenario, want trace.Trace) (result.Result, error) {
+	err := f.session.Restart(protocol.Start{Scenario: sc})
+	agrees := err == nil && f.session.Last() == want.Digests[0]
+	if agrees {
+		agrees, err = f.session.Follow(want.Digests)
+	}
+	if err != nil {
+		return crashed(r, err)
+	} else if agrees {
+		return r, nil
+	}
+	r.Divergence = result.At(f.session.Tick())
+	return r.Failed(result.Diverged, "it was the third match of its process"), nil
+}
+
 // retire ends a trial that follows no further, and notes its result.
 func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (err error) {
 	if f.session != nil {
 		defer f.session.Close()
 	}
-	r.Setting = f.setting
+	if len(f.settings) == 1 {
+		r.Setting = f.settings[0]
+	}
 	switch {
 	case f.err != nil:
 		r, err = crashed(r, f.err)
@@ -108,6 +137,9 @@ func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (
 		l.inputsMatter = true
 	default:
 		r, err = f.compare(r, reference)
+	}
+	if len(f.settings) > 1 {
+		r.Message = strings.TrimSpace(fmt.Sprintf("with %v together, and with none of them alone\n%s", f.settings, r.Message))
 	}
 	if f.check != "" {
 		l.results = append(l.results, r)

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
@@ -19,8 +20,12 @@ type hostRun struct {
 	unfit string
 }
 
-// Before another check takes the blame, more reruns make sure that the fault is not a rare one of chance.
-const confirmingReruns = 8
+const (
+	// Before another check takes the blame, further reruns make sure that the fault is not a rare one of chance.
+	furtherReruns = 8
+	// A scenario that plays as quickly as this gets them in any case, since they cost next to nothing.
+	cheapPlay = 10 * time.Millisecond
+)
 
 // onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
 func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (hostRun, error) {
@@ -67,15 +72,28 @@ func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks [
 		observer, err = observe(ctx, c.Host, sc, l.finalState)
 		l.results = append(l.results, observer)
 	}
-	if err != nil || !result.AnyFailed(l.results) || l.unrepeatable() {
+	if cheap := l.played < cheapPlay && len(checks) > 1; err != nil || l.unrepeatable() || !result.AnyFailed(l.results) && !cheap {
 		return l, err
 	}
-	again, err := leadTrials(ctx, c.Host, sc, rerunTrials(confirmingReruns))
+
+	further := rerunTrials(furtherReruns)
+	if l.verdict(result.Environment).Status == result.Fail {
+		further = append(further, singleSettings()...)
+	}
+	if second := l.verdict(result.SecondMatch); second.Status == result.Fail && second.Fields == nil {
+		further = append(further, afterOwnSeed)
+	}
+	again, err := leadTrials(ctx, c.Host, sc, further)
 	if again.unrepeatable() {
 		return again, err
 	}
 	if tick, differs := again.trace.FirstDifference(l.trace); differs {
 		return lead{results: []result.Result{differsOverTime(newResult(sc, c.Host.Name, result.Rerun), tick, l.results)}}, err
+	}
+	for _, check := range []result.Check{result.Environment, result.SecondMatch} {
+		if narrower := again.verdict(check); narrower.Status == result.Fail {
+			l.results = append(slices.DeleteFunc(l.results, func(r result.Result) bool { return r.Check == check }), narrower)
+		}
 	}
 	return l, err
 }

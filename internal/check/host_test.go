@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/samebits/samebits/internal/fleet/fleettest"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/sim"
@@ -158,6 +159,29 @@ func TestInputsThatChangeNothingWarn(t *testing.T) {
 		o := newProject(t).check(everywhere(sc), on("amd64"))
 		if !slices.ContainsFunc(o.Warnings, func(w result.Warning) bool { return strings.HasPrefix(w.Message, "the inputs change nothing") }) {
 			t.Errorf("%s: %v", name, o.Warnings)
+		}
+	}
+}
+
+func TestAWaivedCheckIsShownWithItsReasonAndIsNoPass(t *testing.T) {
+	waiving := func(waivers map[string]string) fleettest.Game {
+		return changed(duel("duel", 1), func(sc *sim.Scenario) { sc.Waive = waivers })
+	}
+	p := newProject(t)
+	game := waiving(map[string]string{"observer": "State fills a cache"})
+	p.update(game, on("amd64"))
+	o := p.check(game, on("amd64")).fails().says("rerun, second-match, environment, golden; waived: observer (State fills a cache)")
+	if r := o.Results[3]; r.Check != result.Observer || r.Status != result.Skip || r.Reason != result.Waived {
+		t.Errorf("got %+v", r)
+	}
+
+	for name, want := range map[string]string{
+		"rerun": "can't be waived", "reference": "can't be waived", "golden": "can't be waived",
+		"second_match": "no such check: choose from second-match, environment", "": "no such check", "rejoin": "without a reason",
+	} {
+		reason := map[bool]string{false: "why not", true: " "}[name == "rejoin"]
+		if _, err := p.checker(waiving(map[string]string{name: reason}), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("waiving %q gives %v, want %q", name, err, want)
 		}
 	}
 }

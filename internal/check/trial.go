@@ -14,8 +14,7 @@ import (
 type trial struct {
 	check          result.Check // empty for one that ought to differ
 	mode           protocol.Mode
-	setting        result.Setting
-	utcOffset      int
+	settings       []result.Setting
 	afterOtherSeed bool // the first of two matches has another seed
 }
 
@@ -23,26 +22,38 @@ const reruns = 3
 
 func rerunTrials(n int) []trial { return slices.Repeat([]trial{{check: result.Rerun}}, n) }
 
+// The offsets do the work where there is no zone database, and on Windows, which ignores TZ.
+var (
+	east, west = result.Setting{Variable: result.TimeZone, Value: "Asia/Tokyo"}, result.Setting{Variable: result.TimeZone, Value: "Pacific/Marquesas"}
+	utcOffsets = map[result.Setting]int{east: 9 * 3600, west: -9*3600 - 1800}
+)
+
 // trials lists the ways of playing a scenario that must change nothing.
 func trials() []trial {
-	const hour = 3600
-	environment := func(variable result.Variable, value string, utcOffset int) trial {
-		return trial{check: result.Environment, setting: result.Setting{Variable: variable, Value: value}, utcOffset: utcOffset}
-	}
 	return append(rerunTrials(reruns),
-		trial{check: result.SecondMatch},
 		// What one match leaves in a cache is right for the next, unless that is another.
 		trial{check: result.SecondMatch, afterOtherSeed: true},
-		trial{check: result.Environment, setting: result.OneProcessor},
-		environment(result.Processors, "7", 0),
-		// The offsets do the work where there is no zone database, and on Windows, which ignores TZ.
-		environment(result.TimeZone, "Asia/Tokyo", 9*hour),
-		environment(result.TimeZone, "Pacific/Marquesas", -9*hour-hour/2),
-		environment(result.Collector, "1", 0),
+		// Settings share a run, and are tried one by one only if it differs.
+		trial{check: result.Environment, settings: []result.Setting{result.OneProcessor, east}},
+		trial{check: result.Environment, settings: []result.Setting{{Variable: result.Processors, Value: "7"}, west, {Variable: result.Collector, Value: "1"}}},
 		trial{check: result.Rollback, mode: protocol.Rollback},
 		trial{check: result.Rejoin, mode: protocol.Rejoin},
 	)
 }
+
+// singleSettings has a trial for each setting of the environment.
+func singleSettings() (singles []trial) {
+	for _, t := range trials() {
+		for _, setting := range t.settings {
+			singles = append(singles, trial{check: t.check, settings: []result.Setting{setting}})
+		}
+	}
+	return singles
+}
+
+// afterOwnSeed is a second match after one of the same seed. It costs two plays, so it is run only to get
+// the values: the trial after another seed, once it has agreed, finds the fault with one play more.
+var afterOwnSeed = trial{check: result.SecondMatch}
 
 // inputTrials show whether the inputs matter. A script may be the same at every tick, or exist for
 // one seed alone, so there are two, and a crash in either proves nothing.
@@ -50,12 +61,12 @@ func inputTrials() []trial { return []trial{{mode: protocol.OtherTicks}, {mode: 
 
 // start returns a session at tick 0. After an error there is nothing to close.
 func (t trial) start(ctx context.Context, w *client.Worker, sc protocol.Scenario) (*client.Session, error) {
-	start := protocol.Start{Scenario: sc, Mode: t.mode, UTCOffset: t.utcOffset}
-	switch {
-	case t.setting != result.Setting{}:
-		return w.Play(ctx, start, 0, t.setting)
-	case t.check != result.SecondMatch:
-		return w.Play(ctx, start, 0)
+	start := protocol.Start{Scenario: sc, Mode: t.mode}
+	for _, setting := range t.settings {
+		start.UTCOffset += utcOffsets[setting]
+	}
+	if t.check != result.SecondMatch {
+		return w.Play(ctx, start, 0, t.settings...)
 	}
 	first := start
 	if t.afterOtherSeed {

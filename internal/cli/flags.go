@@ -85,6 +85,7 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 	builder := &fleet.Builder{Subject: opened, Machine: thisMachine(settings),
 		Pinned: f.Pinned, Timeout: f.Timeout, Progress: progress.New(streams.Err)}
 	defer builder.Progress.Clear()
+	defer builder.Machine.Wasm.Close()
 	return errors.Join(do(builder), opened.Close())
 }
 

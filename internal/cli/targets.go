@@ -30,7 +30,7 @@ func (targetsCmd) Run(ctx context.Context, streams command.Streams) error {
 	return report.Targets(streams.Out, targets)
 }
 
-// With this as its first argument, samebits runs a wasip1 binary and does nothing else.
+// With this as its first argument, samebits is a host for a wasip1 binary and nothing else.
 const wasmHostFlag = "-samebits.wasmhost"
 
 func thisMachine(settings gotool.Settings) launch.Machine {

@@ -14,7 +14,11 @@ func hostFault(r *result.Result) {
 		tried(r, "a second match in one process: it differs, though %s", steady)
 		blame(r, result.CauseProcessState)
 	case result.Environment:
-		tried(r, "the same binary with %s: it differs, though %s", r.Setting, steady)
+		changed := "other settings"
+		if r.Setting != (result.Setting{}) {
+			changed = r.Setting.String()
+		}
+		tried(r, "the same binary with %s: it differs, though %s", changed, steady)
 		blame(r, result.CauseEnvironment)
 	case result.Observer:
 		tried(r, "calling State only at the end: it differs, though %s", steady)

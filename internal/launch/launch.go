@@ -96,10 +96,7 @@ func (direct) Ready(string) error { return nil }
 func (direct) Start(ctx context.Context, program Program) (Process, error) {
 	cmd := proc.Command(ctx, program.Path, program.Args...)
 	cmd.Dir = program.Dir
-	cmd.Env = cmd.Environ()
-	for _, setting := range program.Settings {
-		cmd.Env = append(cmd.Env, setting.String())
-	}
+	cmd.Env = program.environment(cmd.Environ())
 	printed := new(tail)
 	cmd.Stderr = printed
 	stdin, inErr := cmd.StdinPipe()
@@ -118,6 +115,13 @@ func (direct) Start(ctx context.Context, program Program) (Process, error) {
 		_ = cmd.Wait() // the state says it better
 		return newExit(cmd.ProcessState, printed)
 	}}, nil
+}
+
+func (p Program) environment(inherited []string) []string {
+	for _, setting := range p.Settings {
+		inherited = append(inherited, setting.String())
+	}
+	return inherited
 }
 
 // through returns the program as an argument of another, such as an emulator.

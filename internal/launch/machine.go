@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/klauspost/cpuid/v2"
@@ -13,16 +14,16 @@ type Machine struct {
 	GOOS, GOARCH string
 	AMD64Level   int               // the highest GOAMD64 that the processor has
 	Emulators    map[string]string // the path of each qemu-user program, by GOARCH
-	WasmHost     WasmHost
+	Wasm         *Wasm
 
 	// Own are further plans, or ones in place of the usual, by the names of their targets.
 	Own map[string]Plan
 }
 
 // Detect looks at this machine, whose system and architecture the go command knows best: the
-// running program may itself be emulated.
-func Detect(goos, goarch string, wasmHost WasmHost) Machine {
-	return Machine{GOOS: goos, GOARCH: goarch, AMD64Level: cpuid.CPU.X64Level(), Emulators: findEmulators(), WasmHost: wasmHost}
+// running program may itself be emulated. For wasmHost, see [Wasm].
+func Detect(goos, goarch string, wasmHost func(context.Context) ([]string, error)) Machine {
+	return Machine{GOOS: goos, GOARCH: goarch, AMD64Level: cpuid.CPU.X64Level(), Emulators: findEmulators(), Wasm: &Wasm{Host: wasmHost}}
 }
 
 // Host returns the target of the machine's own architecture.
@@ -55,7 +56,7 @@ func (m Machine) Plan(t target.Target) Plan {
 	case t.GOARCH == "386" && runs386:
 		plan.Launcher, plan.Runner = sibling{t.GOARCH}, Native
 	case t.GOARCH == "wasm":
-		plan.Launcher, plan.Runner, plan.GOOS = m.WasmHost, Wazero, "wasip1"
+		plan.Launcher, plan.Runner, plan.GOOS = m.Wasm, Wazero, "wasip1"
 	case t.GOARCH == "386": // qemu-i386 crashes as Go programs start
 		plan.Missing = "run it on an amd64 machine with Linux or Windows"
 	case m.GOOS != "linux":

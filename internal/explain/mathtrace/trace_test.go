@@ -1,6 +1,7 @@
 package mathtrace
 
 import (
+	"encoding/binary"
 	"math"
 	"testing"
 )
@@ -20,4 +21,23 @@ func TestMismatchesAreOtherAnswersToTheSameQuestion(t *testing.T) {
 	if len(found) != 1 || found[0].String() != "math.Pow(1, 2)" || found[0].Want != 30 || found[0].Got != 31 {
 		t.Errorf("got %#v", found)
 	}
+}
+
+func FuzzReadLog(f *testing.F) {
+	record := func(function, fileSize uint64) []byte {
+		var out []byte
+		for _, word := range []uint64{function, 12, math.Float64bits(1), 0, math.Float64bits(2), 0, fileSize} {
+			out = binary.BigEndian.AppendUint64(out, word)
+		}
+		return append(out, "a.go"...)
+	}
+	f.Add(record(0, 4))
+	f.Add(record(999, 4))
+	f.Add(record(0, 1<<62))
+	first := Call{functions[0], [2]float64{1}, [2]float64{2}, "a.go", 12}
+	f.Fuzz(func(t *testing.T, rest []byte) {
+		if calls, err := parseLog(append(record(0, 4), rest...)); err == nil && (len(calls) == 0 || calls[0] != first) {
+			t.Errorf("got %v", calls)
+		}
+	})
 }

@@ -1,14 +1,16 @@
-// Package wasmhost runs a wasip1 program in wazero, as if it were this process.
+// Package wasmhost is the process that runs a wasip1 binary in wazero, again and again, for launch.Wasm.
 //
-// The samebits command does so when it is called with a hidden argument. A user's test binary must
+// The samebits command becomes one when it is called with a hidden argument. A user's test binary must
 // not, so the suite builds the small program in the folder below.
 package wasmhost
 
 import (
 	"context"
 	"crypto/rand"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,29 +23,31 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 
 	"github.com/samebits/samebits/internal/cachedir"
+	"github.com/samebits/samebits/internal/launch/wasmwire"
 )
 
-// Main runs the binary that the first argument names, with the others, and returns its exit code.
+// Main serves runs of the binary that its one argument names, until its input ends. It returns an exit code.
 func Main(args []string) int {
-	err := errors.New("name a wasip1 binary")
-	if len(args) > 0 {
-		err = run(context.Background(), args[0], args[1:])
+	err := errors.New("name one wasip1 binary")
+	if len(args) == 1 {
+		err = serve(context.Background(), args[0])
 	}
-	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
-		return int(exit.ExitCode())
-	} else if err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "wazero:", err)
 		return 1
 	}
 	return 0
 }
 
-func run(ctx context.Context, binary string, args []string) error {
+type host struct {
+	engine  wazero.Runtime
+	program wazero.CompiledModule
+	name    string
+	replies *gob.Encoder
+}
+
+func serve(ctx context.Context, binary string) error {
 	code, err := os.ReadFile(binary)
-	if err != nil {
-		return err
-	}
-	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
@@ -52,24 +56,61 @@ func run(ctx context.Context, binary string, args []string) error {
 		return err
 	}
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
-	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false))
-	wasi_snapshot_preview1.MustInstantiate(ctx, engine)
+	h := host{name: filepath.Base(binary), replies: gob.NewEncoder(os.Stdout)}
+	h.engine = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false))
+	wasi_snapshot_preview1.MustInstantiate(ctx, h.engine)
+	if h.program, err = h.engine.CompileModule(ctx, code); err != nil {
+		return err
+	}
 
+	var toStdin *io.PipeWriter
+	for requests := gob.NewDecoder(os.Stdin); ; {
+		var message wasmwire.Message
+		switch err := requests.Decode(&message); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case message.Start != nil:
+			var stdin *io.PipeReader
+			stdin, toStdin = io.Pipe()
+			go h.run(ctx, *message.Start, stdin)
+		case message.StdinEnded:
+			_ = toStdin.Close() // it never fails
+		default:
+			_, _ = toStdin.Write(message.Stdin) // it fails once the run has ended
+		}
+	}
+}
+
+func (h host) run(ctx context.Context, run wasmwire.Run, stdin io.ReadCloser) {
+	stdout := wasmwire.Stream(func(data []byte) error { return h.replies.Encode(wasmwire.Message{Stdout: data}) })
+	stderr := wasmwire.Stream(func(data []byte) error { return h.replies.Encode(wasmwire.Message{Stderr: data}) })
 	// The date stays wazero's fixed one, which shows up a simulation that reads it: reruns come
 	// too close together to.
-	volume := filepath.VolumeName(dir)
-	config := wazero.NewModuleConfig().WithArgs(slices.Concat([]string{filepath.Base(binary)}, args)...).
-		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
+	volume := filepath.VolumeName(run.Dir)
+	config := wazero.NewModuleConfig().WithName("").WithArgs(slices.Concat([]string{h.name}, run.Args)...).
+		WithStdin(stdin).WithStdout(stdout).WithStderr(stderr).
 		WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
 		WithFSConfig(wazero.NewFSConfig().WithDirMount(volume+string(filepath.Separator), "/"))
-	for _, entry := range os.Environ() {
+	for _, entry := range run.Env {
 		// Go's wasm runtime has one thread, and crashes if told to use more.
 		if key, value, _ := strings.Cut(entry, "="); key != "" && key != "GOMAXPROCS" {
 			config = config.WithEnv(key, value)
 		}
 	}
-	_, err = engine.InstantiateWithConfig(ctx, code, config.WithEnv("PWD", filepath.ToSlash(dir[len(volume):])))
-	return err
+
+	ending := wasmwire.Message{Exited: true}
+	instance, err := h.engine.InstantiateModule(ctx, h.program, config.WithEnv("PWD", filepath.ToSlash(run.Dir[len(volume):])))
+	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
+		ending.Code = int(uint8(exit.ExitCode())) // as a Unix process's is cut
+	} else if err != nil {
+		ending.Code, ending.Stderr = 1, fmt.Appendln(nil, "wazero:", err)
+	} else {
+		_ = instance.Close(ctx) // it has ended already
+	}
+	_ = stdin.Close()
+	_ = h.replies.Encode(ending) // if the launcher has gone, so has this process's input
 }
 
 // openCache keeps only the newest programs: each edit of a simulation adds tens of megabytes.

@@ -59,6 +59,12 @@ func (p *printer) State(w *sim.Writer) {
 		w.String("text", line)
 		w.End()
 	}
+	if p.exit != nil && len(p.shown) < p.size.linesPerTick() {
+		// Beside a run that prints on, this shows the line that is missing.
+		w.BeginIndex(p.count + 1)
+		w.Value("text", nil)
+		w.End()
+	}
 	w.End()
 	if p.rest != nil {
 		w.String("further lines", fmt.Sprintf("digest %016x", p.rest.Sum64()))

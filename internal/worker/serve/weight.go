@@ -46,7 +46,7 @@ func heaviest(fields []sim.Field) (path string, share int) {
 		total += weight
 		folded := foldElements(field.Path)
 		for end := 1; end <= len(folded); end++ {
-			if end == len(folded) && folded[end-1] != ']' || end < len(folded) && (folded[end] == '[' || folded[end] == '.' && folded[end-1] != ']') {
+			if folded[end-1] != ']' && (end == len(folded) || folded[end] == '[' || folded[end] == '.') {
 				weights[folded[:end]] += weight
 			}
 		}

@@ -1,0 +1,36 @@
+// Package wasmwire is what passes, as gobs, between the wasm launcher and its host process. It is a
+// package of its own so that the launcher need not link wazero.
+package wasmwire
+
+import "io"
+
+// Message is one event of a run. A host does one run at a time: each begins with Start and ends with Exited.
+type Message struct {
+	// To the host.
+	Start      *Run
+	Stdin      []byte
+	StdinEnded bool
+
+	// From the host.
+	Stdout, Stderr []byte
+	Exited         bool
+	Code           int
+}
+
+// Run is how to call the host's binary.
+type Run struct {
+	Args, Env []string
+	Dir       string // absolute
+}
+
+// Stream returns a writer that passes each write to send.
+func Stream(send func(data []byte) error) io.Writer { return stream(send) }
+
+type stream func([]byte) error
+
+func (send stream) Write(p []byte) (int, error) {
+	if err := send(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
