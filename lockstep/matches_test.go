@@ -10,10 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/sim"
 )
 
-var matches = flag.Int("matches", 1000, "how many seeded matches to play")
+var matches = flag.Int("matches", map[bool]int{false: 150, true: 1000}[testmodule.Full()], "how many seeded matches to play")
 
 // playSeeded plays a match with 20% loss, duplication, reordering and up to three mishaps. It returns the
 // players who must finish, which is nobody if the mishaps may rightly end the match.

@@ -100,6 +100,7 @@ import _ "example.com/lib"
 `
 
 func TestRaisedVersionsAreListed(t *testing.T) {
+	testmodule.NeedFull(t)
 	t.Parallel()
 	for _, separate := range []bool{false, true} {
 		tr := newTree(t, cloneNeedsLib, gameWithLib)
@@ -113,6 +114,7 @@ func TestRaisedVersionsAreListed(t *testing.T) {
 
 // Only the whole graph, which a go.mod at 1.16 reads, asks for lib v1.2.0.
 func TestVersionsOfAnOldModuleDoNotFall(t *testing.T) {
+	testmodule.NeedFull(t)
 	t.Parallel()
 	tr := newTree(t, `
 -- game/go.mod --
@@ -203,6 +205,7 @@ func TestVendorFolderIsMadeAgain(t *testing.T) {
 }
 
 func TestFailureLeavesNothing(t *testing.T) {
+	testmodule.NeedFull(t)
 	t.Parallel()
 	for _, separate := range []bool{false, true} {
 		// The first fails in the go command. The second fails in the last step, after all else is written.

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/samebits/samebits/internal/testmodule"
 )
 
 const (
@@ -12,6 +14,7 @@ const (
 )
 
 func TestWorkflowGoesToTheRepositorysRoot(t *testing.T) {
+	testmodule.NeedFull(t)
 	t.Parallel()
 	for dir, o := range map[string]Options{"./game": {Workflow: true}, "./" + own: {Workflow: true, Separate: true}} {
 		tr := newTree(t, currentGame)

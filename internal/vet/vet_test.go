@@ -72,6 +72,7 @@ func TestRules(t *testing.T) {
 	findings := run(t, dir, options)
 	t.Run("each flags its faults and no look-alike", func(t *testing.T) { wantTheMarkedFindings(t, dir, findings) })
 	t.Run("fixes compile and cure their findings", func(t *testing.T) {
+		testmodule.NeedFull(t)
 		fixed := applyFixes(t, findings)
 		for _, f := range run(t, dir, options) {
 			if fixed[lineOf(f)] {
