@@ -55,7 +55,15 @@ func (s *suite) throughWorkers(ctx context.Context) (*check.Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check.New(ctx, &fleet.Builder{Subject: source, Machine: fleet.MachineFor(source.Package()), Pinned: s.pinned, Timeout: s.timeout}, s.Options)
+	s.machine = fleet.MachineFor(source.Package())
+	return check.New(ctx, &fleet.Builder{Subject: source, Machine: s.machine, Pinned: s.pinned, Timeout: s.timeout}, s.Options)
+}
+
+// close ends what may still be running from the scratch folder, since Windows can't remove that before.
+func (s *suite) close() {
+	if s != nil && s.machine.Wasm != nil {
+		s.machine.Wasm.Close()
+	}
 }
 
 // forbidCaching keeps go test from reusing this run's result. It does so until a file that the test

@@ -34,6 +34,7 @@ func Specs(scenarios func() []sim.Scenario, options ...Option) bool {
 	var s *suite
 	// Unlike AfterSuite, a suite may have many of these. It runs once every process has finished.
 	ginkgo.ReportAfterSuite("samebits", func(ginkgo.Report) {
+		s.close()
 		if dir, err := sharedScratch(); err == nil {
 			_ = os.RemoveAll(dir) // what stays is in a cache
 		}
@@ -76,7 +77,9 @@ func sharedScratch() (string, error) {
 func Test(t *testing.T, scenarios func() []sim.Scenario, options ...Option) {
 	t.Helper()
 	scratch := t.TempDir()
-	for _, spec := range newSuite(scenarios, options, func() (string, error) { return scratch, nil }).specs() {
+	s := newSuite(scenarios, options, func() (string, error) { return scratch, nil })
+	t.Cleanup(s.close)
+	for _, spec := range s.specs() {
 		t.Run(spec.scenario+"/"+spec.name, func(t *testing.T) {
 			outcome := spec.run(t.Context())
 			for _, warning := range outcome.warnings {

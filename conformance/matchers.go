@@ -28,10 +28,10 @@ func MatchGolden(options ...Option) types.GomegaMatcher {
 		if err != nil {
 			return "", err
 		}
-		if why := c.unlikeWorkers(own.Scenarios[0]); why != "" {
-			return "", errors.New(why)
-		}
 		o, err := c.playHere(ctx, own, own.Scenarios[0])
+		if c.pinned {
+			err = errors.New(o.skip)
+		}
 		return cmp.Or(o.failure, o.skip), err
 	}}
 }

@@ -4,29 +4,16 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // An outcome is how a spec ends. With neither a failure nor a skip, it passes.
 type outcome struct {
 	failure, skip string
 	warnings      []string
-}
-
-// unlikeWorkers says why this test binary's bits need not be those of a scenario's golden, or returns "".
-func (c config) unlikeWorkers(sc protocol.Scenario) string {
-	switch {
-	case c.pinned:
-		return "this test binary is not pinned"
-	case sc.PerFloatClass && ownSetting("-pgo") == "" && build.Profiles(c.moduleDir) != nil:
-		return "this test binary is not built with the game's default.pgo"
-	}
-	return ""
 }
 
 // conclude turns a part's report into an outcome, and leaves a bundle for each divergence.

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -27,6 +29,7 @@ type suite struct {
 	err       error // why no spec can run
 
 	workers memo.Table[*check.Checker] // built by the first spec that needs it
+	machine launch.Machine             // that they run on
 	blamed  map[string]bool            // the scenarios that a spec has already failed as unrepeatable or crashing
 }
 
@@ -98,12 +101,15 @@ func (s *suite) specs() []spec {
 
 // playHere judges a run in this process by its golden.
 func (c config) playHere(ctx context.Context, own *check.Checker, sc protocol.Scenario) (outcome, error) {
-	if why := c.unlikeWorkers(sc); why != "" {
-		return outcome{skip: why}, nil
+	if c.pinned {
+		return outcome{skip: "this test binary is not pinned"}, nil
 	}
 	r, err := own.CheckPart(ctx, check.Part{Scenario: sc.Name, Target: own.Host.Target})
 	if err != nil {
 		return outcome{}, err
+	}
+	if r.Results[0].Reason == result.CodeChanged && sc.PerFloatClass && ownSetting("-pgo") == "" && build.Profiles(c.moduleDir) != nil {
+		return outcome{skip: "it differs from its golden here, where it is not built with the game's default.pgo as the workers are"}, nil
 	}
 	return c.conclude(ctx, own, r), nil
 }

@@ -68,7 +68,11 @@ func (w *watcher) finish(words int) structure.Watch {
 		w.digests.Types += mix(mix(uint64(i), uint64(held.at)), held.shape.id)
 	}
 	for o := range w.overlaps.find(w.regions) {
-		w.digests.Sharing += mix(mix(uint64(w.regions[o.region].at), uint64(w.regions[o.home].at)), uint64(o.part))
+		inner, home, digest := &w.regions[o.region], &w.regions[o.home], &w.digests.Sharing
+		if inner.isSlice && home.isSlice && (o.part != 0 || inner.parts() != home.parts()) {
+			digest = &w.digests.Slicing
+		}
+		*digest += mix(mix(uint64(inner.at), uint64(home.at)), uint64(o.part))
 	}
 	clear(w.alive)
 	return w.digests

@@ -197,8 +197,8 @@ func TestSharingNotes(t *testing.T) {
 		{each(&p.X, &struct{ P *[0]int }{(*[0]int)(unsafe.Pointer(p))}), ""},
 	} {
 		state, watch := observe(t, c.state)
-		if got := notesOf(state, structure.SharingNote); got != c.notes || (watch.Sharing == 0) != (got == "") {
-			t.Errorf("case %d: got %q, want %q; digest %x", i, got, c.notes, watch.Sharing)
+		if got := notesOf(state, structure.SharingNote); got != c.notes || ((watch.Sharing+watch.Slicing) == 0) != (got == "") {
+			t.Errorf("case %d: got %q, want %q; digest %x", i, got, c.notes, (watch.Sharing + watch.Slicing))
 		}
 	}
 }
@@ -212,7 +212,7 @@ func TestMemoryIsNotReusedWithinAState(t *testing.T) {
 			}
 		}
 	})
-	if watch.Sharing != 0 {
+	if (watch.Sharing + watch.Slicing) != 0 {
 		t.Error("temporary values share memory")
 	}
 }
@@ -241,11 +241,11 @@ func TestSharingIsWhichElementsAreOne(t *testing.T) {
 		}
 		state, watch := observe(t, each(values...))
 		text := notesOf(state, structure.SharingNote)
-		if digest, seen := digests[pattern]; seen && (digest != watch.Sharing || notes[pattern] != text) {
-			t.Fatalf("the pattern %s has the notes %q and %q, and the digests %x and %x", pattern, notes[pattern], text, digest, watch.Sharing)
+		if digest, seen := digests[pattern]; seen && (digest != (watch.Sharing+watch.Slicing) || notes[pattern] != text) {
+			t.Fatalf("the pattern %s has the notes %q and %q, and the digests %x and %x", pattern, notes[pattern], text, digest, (watch.Sharing + watch.Slicing))
 		}
-		digests[pattern], notes[pattern] = watch.Sharing, text
-		for _, key := range []any{watch.Sharing, text} {
+		digests[pattern], notes[pattern] = watch.Sharing+watch.Slicing, text
+		for _, key := range []any{(watch.Sharing + watch.Slicing), text} {
 			if other, seen := patterns[key]; seen && other != pattern {
 				t.Fatalf("the patterns %s and %s both give %v", pattern, other, key)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 )
 
 // cgoEnv returns the go command's settings for C. A package without cgo is built with it off, so that
@@ -23,7 +24,7 @@ func (p *Package) cgoEnv(ctx context.Context, goos string, t target.Target) ([]s
 	return p.compilers.Get(ctx, func() ([]string, error) {
 		cc := p.compilerFor(ctx, goos, t.GOARCH)
 		if cc == "" {
-			return nil, fmt.Errorf("%s uses cgo, and there is no C compiler for it: %s", p.Cgo, compilerRemedy(goos, t.GOARCH))
+			return nil, fmt.Errorf("%s uses cgo, and there is no C compiler for it: %s", p.Cgo, p.compilerRemedy(goos, t.GOARCH))
 		}
 		env := []string{"CGO_ENABLED=1", "CC=" + cc}
 		// The go command would take the host's C++ compiler for every target.
@@ -34,7 +35,10 @@ func (p *Package) cgoEnv(ctx context.Context, goos string, t target.Target) ([]s
 	}, goos, t.GOARCH)
 }
 
-func compilerRemedy(goos, goarch string) string {
+func (p *Package) compilerRemedy(goos, goarch string) string {
+	if goarch == p.Settings.GOHOSTARCH {
+		return "install gcc or clang, or set CGO_ENABLED=0 if your game is built that way"
+	}
 	setting := fmt.Sprintf("set CC or CC_FOR_%s_%s to one", goos, goarch)
 	if goos != "linux" {
 		return setting
@@ -49,19 +53,27 @@ func (p *Package) compilerFor(ctx context.Context, goos, goarch string) string {
 	if own := os.Getenv("CC_FOR_" + goos + "_" + goarch); own != "" {
 		return own
 	}
+	var candidates []string
 	if cmp.Or(architectureOf(ctx, p.Settings.CC), p.Settings.GOHOSTARCH) == goarch {
-		return p.Settings.CC
+		candidates = append(candidates, p.Settings.CC)
 	}
-	candidates := []string{target.DebianFor(goarch).Triple + "-gcc"}
-	if goarch == p.Settings.GOHOSTARCH {
-		candidates = []string{"gcc", "clang"}
-	} else if goarch == "386" && goos == "linux" && multilib() {
-		candidates = append(candidates, "gcc")
+	if goarch == p.Settings.GOHOSTARCH || goarch == "386" && goos == "linux" && multilib() {
+		candidates = append(candidates, "gcc", "clang")
+	} else if goos == "linux" {
+		candidates = append(candidates, target.DebianFor(goarch).Triple+"-gcc")
 	}
-	for _, name := range candidates {
-		if _, err := exec.LookPath(name); err == nil {
-			return name
+	for _, cc := range candidates {
+		if _, err := exec.LookPath(compilerName(cc)); err == nil {
+			return cc
 		}
+	}
+	return ""
+}
+
+// compilerName returns the program in a compiler's command line, which may have flags, or a path with spaces in quotes.
+func compilerName(cc string) string {
+	if words, _ := pin.SplitQuoted(cc); len(words) > 0 { // what can't be split is not found
+		return words[0]
 	}
 	return ""
 }
@@ -76,7 +88,7 @@ func multilib() bool {
 
 // architectureOf returns the GOARCH that a C compiler builds for, or "".
 func architectureOf(ctx context.Context, cc string) string {
-	words := strings.Fields(cc)
+	words, _ := pin.SplitQuoted(cc) // what can't be split does not say
 	if len(words) == 0 {
 		return ""
 	}
@@ -97,7 +109,7 @@ func (p *Package) blameCgo(ctx context.Context, err error) error {
 	}
 	listed, _ := list(ctx, p.Go.With("CGO_ENABLED=1"), "--", p.Pattern) // without a listing, the error stays as it is
 	if user := firstWithCgo(listed); user != "" {
-		return fmt.Errorf("%w\n%s uses cgo, which is off here: install a C compiler, and do not set CGO_ENABLED=0", err, user)
+		return fmt.Errorf("%w\n%s uses cgo, which is off here, as CGO_ENABLED is 0", err, user)
 	}
 	return err
 }

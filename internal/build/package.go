@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,6 +79,10 @@ func Find(ctx context.Context, place Place, pattern string) (_ *Package, err err
 	}
 	if err := p.Settings.RequireModule(); err != nil {
 		return nil, err
+	}
+	// Without a C compiler the go command turns cgo off unasked, and would quietly build other code than ships.
+	if _, err := exec.LookPath(compilerName(p.Settings.CC)); os.Getenv("CGO_ENABLED") != "0" && (err != nil || p.Settings.GOARCH != p.Settings.GOHOSTARCH) {
+		p.Go, p.Settings.Cgo = p.Go.With("CGO_ENABLED=1"), "1"
 	}
 	if err := p.load(ctx); err != nil {
 		return nil, p.blameCgo(ctx, err)

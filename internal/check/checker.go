@@ -81,7 +81,7 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
-		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Update: c.commands.Update(), OpenEnded: c.About.Output,
+		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), OpenEnded: c.About.Output,
 	}
 	for _, pattern := range options.Run {
 		if !slices.ContainsFunc(c.Host.Scenarios, func(sc protocol.Scenario) bool { return pattern.MatchString(sc.Name) }) {

@@ -49,7 +49,7 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		f := &follower{trial: t}
 		if f.session, f.err = t.start(ctx, w, sc); f.err == nil {
 			defer f.session.Close()
-			f.agrees = f.session.Unsupported == "" && f.session.Last() == reference.Last()
+			f.agrees = f.session.Unsupported == "" && f.session.Digests[0] == reference.Digests[0]
 		}
 		followers = append(followers, f)
 	}
@@ -107,7 +107,7 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 // playAgain has a follower that has agreed play one more match. If that differs, only its tick is known.
 func (f *follower) playAgain(r result.Result, sc protocol.Scenario, want trace.Trace) (result.Result, error) {
 	err := f.session.Restart(protocol.Start{Scenario: sc})
-	agrees := err == nil && f.session.Last() == want.Digests[0]
+	agrees := err == nil && f.session.Digests[0] == want.Digests[0]
 	if agrees {
 		agrees, err = f.session.Follow(want.Digests)
 	}

@@ -49,9 +49,10 @@ func TestAFaultOfChanceHasTheTickAndTheValuesOfTheRunThatFailed(t *testing.T) {
 func TestADifferenceBeforeACrashIsTheNews(t *testing.T) {
 	var runs atomic.Int64
 	sc := scenarioOf(20, func(s *numbers, tick int) {
-		if tick == 5 {
+		switch tick {
+		case 5:
 			s.Luck = runs.Add(1)
-		} else if tick == 9 {
+		case 9:
 			panic("late")
 		}
 	})
@@ -184,4 +185,24 @@ func TestAWaivedCheckIsShownWithItsReasonAndIsNoPass(t *testing.T) {
 			t.Errorf("waiving %q gives %v, want %q", name, err, want)
 		}
 	}
+}
+
+func TestWhereAppendMovesAnArrayIsNoDifferenceBetweenTargets(t *testing.T) {
+	type logs struct{ Shown, Log []int32 }
+	game := func(copyOn func(target string) bool, lag int) fleettest.Game {
+		return func(target string) []sim.Scenario {
+			return []sim.Scenario{scenarioOf(9, func(s *logs, tick int) {
+				s.Log = append(s.Log, int32(tick))
+				if s.Shown = s.Log[:tick-lag]; copyOn(target) {
+					s.Shown = slices.Clone(s.Shown)
+				}
+			})}
+		}
+	}
+	on386 := func(target string) bool { return target == "386" }
+	p := newProject(t)
+	p.update(game(on386, 1), on("386")).fails()
+	p.update(game(on386, 0), on("386")).fails("reference 386 diverged 1").says("(same as)")
+	var calls atomic.Int32
+	p.update(game(func(string) bool { return calls.Add(1)%2 == 0 }, 1), on("amd64")).says("rerun check", "(same as)")
 }

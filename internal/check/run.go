@@ -42,12 +42,28 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	}
 
 	report := c.NewReport(f)
-	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans())
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f))
 	for _, part := range parts {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
+	if first := report.Results[0]; !slices.ContainsFunc(report.Results, func(r result.Result) bool { return r.Status != result.Skip }) {
+		return nil, fmt.Errorf("nothing was compared. For %s: %s", first.Scenario, first.Message)
+	}
 	return report, nil
+}
+
+// unshared warns of what only another target's build holds, such as a test in a file for one architecture.
+func (c *Checker) unshared(f fleet.Fleet) (warnings []result.Warning) {
+	for _, w := range f.Workers {
+		for _, sc := range w.Scenarios {
+			if _, shared := c.Host.Scenario(sc.Name); !shared {
+				warnings = append(warnings, result.Warning{Scenario: sc.Name,
+					Message: fmt.Sprintf("it was not run: %s has it, and the host has nothing to compare it with", w.Name)})
+			}
+		}
+	}
+	return warnings
 }
 
 func (c *Checker) orphans() []result.Warning {

@@ -10,6 +10,7 @@ import (
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
@@ -137,10 +138,10 @@ func (c *Checker) compareWithFirst(ctx context.Context, run targetRun, runs []ta
 }
 
 // rerun is for a run that no other has to agree with. One that gives its golden has repeated an
-// earlier run already, which spares an emulator half of its work.
+// earlier run already, which spares an emulator half of its work, unless it has more than a golden sees.
 func (c *Checker) rerun(ctx context.Context, run targetRun) (result.Result, error) {
 	r := newResult(run.Scenario, run.worker.Name, result.Rerun)
-	if c.Goldens.Judge(run.Run, nil, true).Status == result.Pass {
+	if last := run.Trace.Last(); last == (trace.Digest{Hash: last.Hash}) && c.Goldens.Judge(run.Run, nil, true).Status == result.Pass {
 		return r, nil
 	}
 	again, err := c.trace(ctx, run.worker, run.Scenario)

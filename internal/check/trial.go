@@ -22,9 +22,10 @@ const reruns = 3
 
 func rerunTrials(n int) []trial { return slices.Repeat([]trial{{check: result.Rerun}}, n) }
 
-// The offsets do the work where there is no zone database, and on Windows, which ignores TZ.
+// Go reads only a zone's name, and C without a zone database only POSIX's form, so there is one of each.
+// For scenarios the offsets do the work in any case, also on Windows, which ignores TZ.
 var (
-	east, west = result.Setting{Variable: result.TimeZone, Value: "Asia/Tokyo"}, result.Setting{Variable: result.TimeZone, Value: "Pacific/Marquesas"}
+	east, west = result.Setting{Variable: result.TimeZone, Value: "Asia/Tokyo"}, result.Setting{Variable: result.TimeZone, Value: "MART+9:30"}
 	utcOffsets = map[result.Setting]int{east: 9 * 3600, west: -9*3600 - 1800}
 )
 

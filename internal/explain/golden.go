@@ -85,7 +85,11 @@ func (e *explainer) seekHolder(ctx context.Context, r *result.Result, sc protoco
 		conclude(r, result.CauseUnknown, "the code changed, or the golden comes from another environment: mend that failure first")
 		return nil
 	}
-	conclude(r, result.CauseCodeChange, "the simulation, a dependency or the Go release is not the one that made the golden")
+	suspects := "the simulation, a dependency or the Go release"
+	if e.About.Profile != "" {
+		suspects = "the profile " + e.About.Profile + ", " + suspects
+	}
+	conclude(r, result.CauseCodeChange, "%s is not the one that made the golden", suspects)
 	if e.adviseUpdate(r); e.past == nil {
 		r.Fix += "\nto see the values first, add --against and the commit that made the golden"
 	}

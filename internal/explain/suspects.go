@@ -22,9 +22,10 @@ func fits(r *result.Result) func(vet.Finding) bool {
 	case result.CauseUnknown:
 		return rules("raw-memory", "clock", "environment", "cpu-count", "unstable-sort")
 	case result.CauseEnvironment:
-		if r.Setting.Variable == result.TimeZone {
+		switch r.Setting.Variable {
+		case result.TimeZone:
 			return rules("time-zone", "environment")
-		} else if r.Setting.Variable == result.Processors {
+		case result.Processors:
 			return rules("cpu-count", "goroutine-order")
 		}
 		fallthrough

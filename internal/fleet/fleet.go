@@ -112,15 +112,17 @@ func (b *Builder) Fleet(ctx context.Context, targets []target.Target, required b
 // excuse returns the start of an error that concerns one target alone, and "" for any other.
 func excuse(err error) string {
 	const mostLines = 6
-	if refused, ok := errors.AsType[*build.Error](err); ok {
-		err = fmt.Errorf("it does not build: %w", refused.Cause)
-	} else if stopped, ok := errors.AsType[*launch.StartError](err); ok {
-		err = fmt.Errorf("it does not start: %w", stopped.Cause)
-	} else {
-		return ""
+	firstLines := func(err error) string {
+		lines := strings.Split(err.Error(), "\n")
+		return strings.Join(lines[:min(len(lines), mostLines)], "\n")
 	}
-	lines := strings.Split(err.Error(), "\n")
-	return strings.Join(lines[:min(len(lines), mostLines)], "\n")
+	if refused, ok := errors.AsType[*build.Error](err); ok {
+		return "it does not build: " + firstLines(refused.Cause)
+	} else if stopped, ok := errors.AsType[*launch.StartError](err); ok {
+		return "it does not start: " + firstLines(stopped.Cause) +
+			"\nIf an engine's set-up fails there, keep it out of the simulation. If your own code does, that is a fault: name the target to fail on it"
+	}
+	return ""
 }
 
 // Summary returns the fleet's part of a report.

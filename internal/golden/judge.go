@@ -17,6 +17,7 @@ type Set struct {
 	ModuleDir string
 	Owner     string // the subject, as its goldens name it
 	Pinned    bool   // the mode of the runs
+	Profile   string // that guided their compiler, if any
 	Update    string // the command that regenerates them
 	// OpenEnded says that the number of ticks is a result, as of a program, and not part of the set-up.
 	OpenEnded bool
@@ -71,6 +72,9 @@ func (s Set) Judge(run Run, all []Run, required bool) result.Result {
 	}
 	if len(all) == 1 {
 		finding = "either the code changed, or this machine differs from those that made the golden: no other target was checked"
+	}
+	if s.Profile != "" {
+		finding += ". Or the golden was made without the profile " + s.Profile + " as it is now, which GOFLAGS=-pgo=off would show"
 	}
 	return r.Failed(result.CodeChanged, finding+". If a change was meant, run: "+s.Update)
 }

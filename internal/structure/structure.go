@@ -7,10 +7,13 @@
 package structure
 
 // Watch receives the structure of each state that is hashed or captured.
-// Both digests are the same on every target, and 0 for a state that never calls Writer.Value.
+// The digests hold no address, and are 0 for a state that never calls Writer.Value.
 type Watch struct {
 	Types, Sharing uint64
-	Words          int // the state's size
+	// Slicing is the sharing between slices that are not the same. That depends on when append moves
+	// an array, and so differs between sound builds for two word sizes or two Go releases.
+	Slicing uint64
+	Words   int // the state's size
 }
 
 // Watched is a simulation whose structure is wanted.

@@ -11,9 +11,21 @@ import (
 // have once differed stay different.
 type Digest struct {
 	Hash sim.Hash // the match's, which is all that goldens, replays and peers see
-	// Types and Sharing cover what that hash leaves out. See package structure.
-	Types, Sharing uint32
+	// These cover what that hash leaves out. See package structure.
+	Types, Sharing, Slicing uint32
 }
+
+// portable leaves out what only two runs of one binary must agree on.
+func (d Digest) portable() Digest {
+	d.Slicing = 0
+	return d
+}
+
+type portableSeries []Digest
+
+func (s portableSeries) Len() int { return len(s) }
+
+func (s portableSeries) At(i int) (int, Digest) { return i, s[i].portable() }
 
 // Trace is a run from tick 0.
 type Trace struct {
@@ -23,12 +35,12 @@ type Trace struct {
 	Unsupported string
 }
 
-// Last returns the last digest, which covers all the others.
-func (t Trace) Last() Digest { return t.Digests[len(t.Digests)-1] }
+// Last returns the last digest, which covers all the others, in the form that every build must agree on.
+func (t Trace) Last() Digest { return t.Digests[len(t.Digests)-1].portable() }
 
-// FirstDifference returns the first tick that both traces have and disagree on.
+// FirstDifference returns the first tick that the traces of two builds both have and disagree on.
 func (t Trace) FirstDifference(other Trace) (tick int, differs bool) {
-	_, tick = Part(Dense[Digest](t.Digests), Dense[Digest](other.Digests))
+	_, tick = Part(portableSeries(t.Digests), portableSeries(other.Digests))
 	return tick, tick >= 0
 }
 

@@ -25,7 +25,9 @@ func Real(t testing.TB, dir, pattern string) *fleet.Builder {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &fleet.Builder{Subject: source, Machine: fleet.MachineFor(source.Package())}
+	machine := fleet.MachineFor(source.Package())
+	t.Cleanup(machine.Wasm.Close)
+	return &fleet.Builder{Subject: source, Machine: machine}
 }
 
 // Game gives the scenarios as they are on the target of a name.

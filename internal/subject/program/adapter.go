@@ -26,6 +26,16 @@ type session struct {
 	running  sync.WaitGroup
 }
 
+// newSession returns one for a run that no worker makes, and the function that ends it.
+func newSession(ctx context.Context, plan launch.Plan) (s *session, end func()) {
+	ctx, stop := context.WithCancel(ctx)
+	s = &session{ctx: ctx, plan: plan}
+	return s, func() {
+		stop()
+		s.running.Wait()
+	}
+}
+
 // start returns a process whose Wait may be called any number of times.
 func (s *session) start(ctx context.Context, program launch.Program) (launch.Process, error) {
 	program.Settings = slices.Concat(program.Settings, s.settings)
@@ -43,8 +53,10 @@ func (s *session) start(ctx context.Context, program launch.Program) (launch.Pro
 }
 
 // newWorker returns a worker whose scenarios are played by adapters.
-func newWorker(plan launch.Plan, timeout time.Duration, scenarios []protocol.Scenario, adapt func(s *session, name string) serve.Adapter) *client.Worker {
-	w := client.New(plan, timeout, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
+func newWorker(plan launch.Plan, scenarios []protocol.Scenario, adapt func(s *session, name string) serve.Adapter) *client.Worker {
+	// Waiting for a turn is no hang, so each run keeps its own time.
+	const endless = 1000 * time.Hour
+	w := client.New(plan, endless, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
 		s := &session{ctx: ctx, plan: plan, settings: settings}
 		worker := serve.Worker{Scenarios: func() (all []sim.Scenario) {
 			for _, sc := range scenarios {
@@ -81,5 +93,5 @@ func compile(ctx context.Context, pkg *build.Package, recipe build.Recipe, plan 
 // code in the binary could take a fingerprint, and the module need not have samebits.
 func describeBuild(w *client.Worker, pkg *build.Package, binary build.Binary, variant build.Variant) {
 	w.Go, w.Diagnostics = cmp.Or(variant.Toolchain, pkg.Settings.GOVERSION), binary.Diagnostics
-	w.Fingerprint = floatprobe.Fingerprint{OS: w.GOOS, Arch: w.GOARCH, Go: w.Go, Fuses: w.Target.Fuses && !variant.Switches.NoFusion}
+	w.Fingerprint = floatprobe.Fingerprint{OS: w.GOOS, Arch: w.GOARCH, Go: w.Go, Fuses: w.Fuses && !variant.Switches.NoFusion}
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/internal/worker/serve"
@@ -31,6 +33,7 @@ type Call struct {
 // output is what programs and commands have in common: their lines are compared.
 type output struct {
 	Call
+	runner   runner
 	inputs   sim.Hash // of the call, so that a golden can tell that it is of another
 	measured memo.Table[extent]
 }
@@ -49,7 +52,7 @@ func newOutput(call Call) (*output, error) {
 			return nil, fmt.Errorf("--stdin: %w", err)
 		}
 	}
-	return &output{Call: call, inputs: digest.Sum128().Bytes()}, nil
+	return &output{Call: call, runner: newRunner(call.Stdin, call.Ignore), inputs: digest.Sum128().Bytes()}, nil
 }
 
 func copyFile(to io.Writer, path string) error {
@@ -97,44 +100,36 @@ func (o *output) worker(ctx context.Context, plan launch.Plan, program launch.Pr
 	if err != nil {
 		return nil, err
 	}
-	// The first run had the machine to itself, where a dozen will share it.
-	const crowding = 20
+	// Other settings slow a program down, and so do the runs beside it, where it prints much.
+	const slowdown = 20
 	scenario := protocol.Scenario{Name: o.Name, Ticks: size.ticks(), Players: 1}
-	return newWorker(plan, max(timeout, crowding*size.silence), []protocol.Scenario{scenario}, func(s *session, _ string) serve.Adapter {
-		return o.newPrinter(s, program, size)
+	return newWorker(plan, []protocol.Scenario{scenario}, func(s *session, _ string) serve.Adapter {
+		p := &printer{size: size, inputs: o.inputs}
+		p.lines, p.failed = o.runner.start(s, program, max(timeout, slowdown*size.silence))
+		return p
 	}), nil
 }
 
 func (o *output) measure(ctx context.Context, plan launch.Plan, program launch.Program, timeout time.Duration) (size extent, err error) {
-	s := &session{plan: plan}
-	defer s.running.Wait()
-	running, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	watchdog := time.AfterFunc(timeout, func() {
-		stop(fmt.Errorf("%s printed no line for %v: if it needs longer, raise --timeout", o.Name, timeout))
-	})
-	defer watchdog.Stop()
-
-	lines, err := o.start(running, s, program)
+	s, end := newSession(ctx, plan)
+	defer end()
+	lines, err := o.runner.start(s, program, timeout)
 	if err != nil {
 		return size, err
-	}
-	last := time.Now()
-	lines.onRead = func() {
-		size.silence, last = max(size.silence, time.Since(last)), time.Now()
-		watchdog.Reset(timeout)
 	}
 	for lines.next() {
 		size.lines++
 	}
+	size.silence = lines.stream.silence
 	exit, err := lines.end()
-	switch {
-	case running.Err() != nil:
-		return size, context.Cause(running)
-	case err == nil && lines.bytes == 0:
+	switch crash, hung := trace.AsCrash(err); {
+	case hung:
+		err = fmt.Errorf("%s: %s", o.Name, crash.What)
+	case err != nil || ctx.Err() != nil:
+	case lines.stream.bytes == 0:
 		err = fmt.Errorf("%s printed nothing to its standard output, so there is nothing to compare. It %v", o.Name, exit)
-	case err == nil && size.lines == 0:
+	case size.lines == 0:
 		err = errors.New("--ignore leaves out every line, so there is nothing to compare")
 	}
-	return size, err
+	return size, cmp.Or(ctx.Err(), err)
 }

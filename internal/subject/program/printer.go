@@ -28,12 +28,6 @@ type printer struct {
 	exit *launch.Exit
 }
 
-func (o *output) newPrinter(s *session, program launch.Program, size extent) *printer {
-	p := &printer{size: size, inputs: o.inputs}
-	p.lines, p.failed = o.start(s.ctx, s, program)
-	return p
-}
-
 func (p *printer) Step(tick int, _ []sim.Input) {
 	p.shown = p.shown[:0]
 	for len(p.shown) < p.size.linesPerTick() && p.next() {

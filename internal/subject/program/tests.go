@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/samebits/samebits/internal/build"
@@ -23,27 +23,29 @@ import (
 // that panics hides no other, and an experiment runs only the one that it is about.
 type tests struct {
 	pkg     *build.Package
-	pattern string // as for go test -run
-	listed  memo.Table[[]protocol.Scenario]
-	// turn is held while a test runs. go test runs a package's tests one at a time, so they may
-	// well share a file or a port.
-	turn chan struct{}
+	pattern testPattern
+	runner  runner
+	listed  memo.Table[testList] // from the first worker, which is the host's
 }
+
+// A testList is the tests that a pattern starts, and those of them in which something matches.
+type testList struct{ started, wanted []string }
 
 // Tests finds the package that a pattern names, for those of its tests that match another. The caller must close it.
-func Tests(ctx context.Context, pattern, testPattern string) (subject.Source, error) {
-	if _, err := regexp.Compile(testPattern); err != nil {
+func Tests(ctx context.Context, pattern, run string) (subject.Source, error) {
+	parsed, err := parsePattern(run)
+	if err != nil {
 		return nil, fmt.Errorf("--test: %w", err)
 	}
-	return findTests(ctx, build.Place{}, pattern, testPattern)
+	return findTests(ctx, build.Place{}, pattern, parsed)
 }
 
-func findTests(ctx context.Context, place build.Place, pattern, testPattern string) (subject.Source, error) {
+func findTests(ctx context.Context, place build.Place, pattern string, run testPattern) (subject.Source, error) {
 	pkg, err := build.Find(ctx, place, pattern)
 	if err != nil {
 		return nil, err
 	}
-	t := &tests{pkg: pkg, pattern: testPattern, turn: make(chan struct{}, 1)}
+	t := &tests{pkg: pkg, pattern: run, runner: newRunner("", nil)}
 	if len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) == 0 {
 		err = fmt.Errorf("%s has no tests", pattern)
 	} else {
@@ -64,7 +66,7 @@ func (t *tests) Close() error            { return t.pkg.Close() }
 
 func (t *tests) About() subject.About {
 	about := subject.AboutPackage(t.pkg)
-	about.Words, about.Entry, about.Golden = append(about.Words, "--test="+t.pattern), subject.Tests, subject.GoldenNone
+	about.Words, about.Entry, about.Golden = append(about.Words, "--test="+t.pattern.text), subject.Tests, subject.GoldenNone
 	about.Lacks = map[subject.Ability]string{
 		subject.Drive:       "a test runs by itself",
 		subject.AnySettings: "a test may rely on how the machine is set up",
@@ -81,19 +83,28 @@ func (t *tests) Worker(ctx context.Context, plan launch.Plan, variant build.Vari
 	if err != nil {
 		return nil, err
 	}
-	program := testBinary{t, binary.Path, plan.Allow(timeout)}
-	// Listing also shows whether the binary can start here, so every target does it.
-	names, err := program.list(ctx, plan)
+	program := testBinary{t, binary.Path, timeout}
+	s, end := newSession(ctx, plan)
+	defer end()
+	// Listing also shows whether the binary can start here.
+	own, err := program.list(s)
 	if err != nil {
 		return nil, err
 	}
-	scenarios, err := t.listed.Get(ctx, func() ([]protocol.Scenario, error) { return program.scenarios(ctx, plan, names) })
+	host, err := t.listed.Get(ctx, func() (testList, error) {
+		wanted, err := program.withMatches(s, own)
+		return testList{own, wanted}, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	// Waiting for a turn is no hang, so each test keeps its own time.
-	const endless = 1000 * time.Hour
-	w := newWorker(plan, endless, scenarios, func(s *session, name string) serve.Adapter { return program.run(s, name) })
+	// A test that the host lacks can't be compared, but it must not go unmentioned.
+	names := slices.Concat(host.wanted, slices.DeleteFunc(slices.Clone(own), func(name string) bool { return slices.Contains(host.started, name) }))
+	var scenarios []protocol.Scenario
+	for _, name := range names {
+		scenarios = append(scenarios, protocol.Scenario{Name: name, Ticks: 1, Players: 1})
+	}
+	w := newWorker(plan, scenarios, func(s *session, name string) serve.Adapter { return program.run(s, name) })
 	describeBuild(w, t.pkg, binary, variant)
 	return w, nil
 }
@@ -102,65 +113,52 @@ func (t *tests) Worker(ctx context.Context, plan launch.Plan, variant build.Vari
 type testBinary struct {
 	*tests
 	path    string
-	timeout time.Duration // for one test
+	timeout time.Duration
 }
 
 var testName = regexp.MustCompile(`^(Test|Example|Fuzz)[\pL\pN_]*$`)
 
-// list returns the top-level tests that match. A slash starts the pattern for subtests.
-func (b testBinary) list(ctx context.Context, plan launch.Plan) (names []string, err error) {
-	top, _, _ := strings.Cut(b.pattern, "/")
-	exit, err := b.execute(&session{ctx: ctx, plan: plan}, []string{"-test.list=(?:" + top + ")"}, func(line string) {
-		if testName.MatchString(line) {
+// list returns the top-level tests that the pattern would start.
+func (b testBinary) list(s *session) (names []string, err error) {
+	exit, err := b.execute(s, []string{"-test.list=."}, func(line string) {
+		if run, _ := b.pattern.narrowed(line); testName.MatchString(line) && run != "" {
 			names = append(names, line)
 		}
 	})
-	if err == nil && exit.Code != 0 {
+	if crash, hung := trace.AsCrash(err); hung {
+		err = errors.New(crash.What)
+	} else if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("the test binary %v", exit)
 	}
-	if err != nil && ctx.Err() == nil {
-		err = &launch.StartError{Target: plan.Name, Cause: err}
+	if err != nil && s.ctx.Err() == nil {
+		err = &launch.StartError{Target: s.plan.Name, Cause: err}
 	}
 	return names, err
 }
 
-// scenarios returns one for each test in which something matches. Only running a test shows what subtests it has.
-func (b testBinary) scenarios(ctx context.Context, plan launch.Plan, names []string) (scenarios []protocol.Scenario, err error) {
-	for _, name := range names {
-		if strings.Contains(b.pattern, "/") {
-			if v := b.run(&session{ctx: ctx, plan: plan}, name); v.err == nil && !v.hasSubtests && !v.failed {
-				continue
-			}
+// withMatches leaves out the tests of which only subtests are wanted, and none matches. Only running a test shows what it has.
+func (b testBinary) withMatches(s *session, names []string) ([]string, error) {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		if _, whole := b.pattern.narrowed(name); whole {
+			return false
 		}
-		scenarios = append(scenarios, protocol.Scenario{Name: name, Ticks: 1, Players: 1})
+		v := b.run(s, name)
+		return v.err == nil && !v.hasSubtests && !v.failed
+	})
+	if len(names) == 0 {
+		return nil, fmt.Errorf("--test %q matches no test of %s", b.pattern.text, b.pkg.Pattern)
 	}
-	if scenarios == nil {
-		err = fmt.Errorf("--test %q matches no test of %s", b.pattern, b.pkg.Pattern)
-	}
-	return scenarios, err
+	return names, nil
 }
 
 // execute runs the binary in its package's folder, as go test does, and passes on each line that it prints.
 func (b testBinary) execute(s *session, args []string, each func(line string)) (launch.Exit, error) {
-	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
-	case <-s.ctx.Done():
-		return launch.Exit{}, s.ctx.Err()
-	}
-	// Starting includes the compiling of wasm.
-	ctx, stop := context.WithTimeout(s.ctx, b.timeout+client.StartAllowance)
-	defer stop()
-	lines, err := (&output{Call: Call{Name: "the test binary"}}).start(ctx, s, launch.Program{Path: b.path, Args: args, Dir: b.pkg.Dir})
+	lines, err := b.runner.start(s, launch.Program{Path: b.path, Args: args, Dir: b.pkg.Dir}, b.timeout)
 	if err != nil {
 		return launch.Exit{}, err
 	}
 	for lines.next() {
 		each(string(lines.line))
 	}
-	exit, err := lines.end()
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = &trace.Crash{Kind: trace.Hung, What: fmt.Sprintf("the test did not end in %v (--timeout allows more)", b.timeout)}
-	}
-	return exit, err
+	return lines.end()
 }

@@ -30,10 +30,8 @@ const framing = "\x16"
 var outcomeLine = regexp.MustCompile(`^\s*--- (PASS|FAIL|SKIP): (\S+) \(`)
 
 func (b testBinary) run(s *session, name string) *verdict {
-	v, pattern := &verdict{name: name}, "^"+name+"$"
-	if _, subtests, ok := strings.Cut(b.pattern, "/"); ok {
-		pattern += "/" + subtests
-	}
+	v := &verdict{name: name}
+	pattern, _ := b.pattern.narrowed(name)
 	exit, err := b.execute(s, []string{"-test.run=" + pattern, "-test.v=test2json", "-test.paniconexit0"}, v.read)
 	if v.err = err; exit.Code != 0 {
 		v.passed, v.failed = false, true

@@ -64,7 +64,7 @@ func newCall(ctx context.Context, g gotool.Go, args []string) (*call, error) {
 }
 
 func parseGOFLAGS(goflags string) ([]flag, error) {
-	words, err := splitQuoted(goflags)
+	words, err := SplitQuoted(goflags)
 	if err != nil {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
@@ -83,8 +83,8 @@ func parseFlag(word string) (f flag, hasValue bool) {
 	return f, hasValue
 }
 
-// splitQuoted splits GOFLAGS as the go command does: a word may be wrapped in quotes, and has no escapes.
-func splitQuoted(text string) ([]string, error) {
+// SplitQuoted splits GOFLAGS or CC as the go command does: a word may be wrapped in quotes, and has no escapes.
+func SplitQuoted(text string) ([]string, error) {
 	const space = " \t\r\n"
 	var words []string
 	for {

@@ -8,6 +8,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -53,8 +54,11 @@ func (w *Worker) Describe(ctx context.Context) error {
 	}
 	defer s.Close()
 	reply, err := s.ask(protocol.Request{Describe: true}, StartAllowance)
-	if crash, ok := trace.AsCrash(err); ok {
-		return &launch.StartError{Target: w.Name, Cause: errors.New(crash.What)} // no scenario has begun, so it is no finding
+	// No scenario has begun, so a crash is no finding. One that the worker reports itself was in Scenarios.
+	if crash, ok := trace.AsCrash(err); ok && reply.Crash != nil {
+		return fmt.Errorf("on %s, Scenarios failed: %s", w.Name, crash.What)
+	} else if ok {
+		return &launch.StartError{Target: w.Name, Cause: errors.New(crash.What)}
 	} else if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 // this marker, which tells it from whatever the simulation prints.
 const marker = "\x00samebits "
 
-const digestSize = len(sim.Hash{}) + 4 + 4
+const digestSize = len(sim.Hash{}) + 3*4
 
 // ErrGarbled means that a message does not follow the protocol.
 var ErrGarbled = errors.New("a garbled message")
@@ -51,7 +51,7 @@ func write(w io.Writer, prefix string, m message) error {
 	out = append(append(append(out, prefix...), line...), '\n')
 	for _, d := range attached.Digests {
 		out = binary.LittleEndian.AppendUint32(append(out, d.Hash[:]...), d.Types)
-		out = binary.LittleEndian.AppendUint32(out, d.Sharing)
+		out = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(out, d.Sharing), d.Slicing)
 	}
 	_, err = w.Write(out)
 	return err
@@ -87,9 +87,8 @@ func read(r *bufio.Reader, prefix string, m message) error {
 		if err != nil {
 			return err
 		}
-		rest := raw[len(sim.Hash{}):]
-		attached.Digests = append(attached.Digests,
-			trace.Digest{Hash: sim.Hash(raw), Types: binary.LittleEndian.Uint32(rest), Sharing: binary.LittleEndian.Uint32(rest[4:])})
+		word := func(i int) uint32 { return binary.LittleEndian.Uint32(raw[len(sim.Hash{})+4*i:]) }
+		attached.Digests = append(attached.Digests, trace.Digest{Hash: sim.Hash(raw), Types: word(0), Sharing: word(1), Slicing: word(2)})
 		_, _ = r.Discard(digestSize) // they are in the buffer
 	}
 	return nil

@@ -24,8 +24,10 @@ func (r *run) adapterErr() error {
 		return nil
 	}
 	err := r.adapter.Err()
-	if _, crashed := trace.AsCrash(err); err != nil && !crashed {
+	if crash, ok := trace.AsCrash(err); ok {
+		return &trace.Crash{Kind: crash.Kind, Tick: r.tick, What: crash.What}
+	} else if err != nil {
 		return refusal{err}
 	}
-	return err
+	return nil
 }

@@ -26,9 +26,9 @@ type run struct {
 	adapter  Adapter    // the game, if it is one
 	match    *sim.Match // nil if unobserved
 
-	types, sharing uint64      // chained over all ticks, as the match's hash is
-	played         xxh3.Hasher // all inputs
-	encoded        []byte      // one tick's inputs; reused
+	types, sharing, slicing uint64      // chained over all ticks, as the match's hash is
+	played                  xxh3.Hasher // all inputs
+	encoded                 []byte      // one tick's inputs; reused
 
 	review  *review // nil unless reviewed
 	history history
@@ -123,7 +123,8 @@ func (r *run) step(inputs []sim.Input) error {
 
 // hashed takes in the state that the match has just hashed.
 func (r *run) hashed() error {
-	r.types, r.sharing = chain(r.types, r.game.watch.Types), chain(r.sharing, r.game.watch.Sharing)
+	watch := r.game.watch
+	r.types, r.sharing, r.slicing = chain(r.types, watch.Types), chain(r.sharing, watch.Sharing), chain(r.slicing, watch.Slicing)
 	if r.review == nil {
 		return nil
 	}
@@ -131,7 +132,7 @@ func (r *run) hashed() error {
 	if err != nil {
 		return err
 	}
-	words := r.game.watch.Words
+	words := watch.Words
 	if r.history.add(state, words); r.adapter != nil {
 		return nil
 	}
@@ -158,14 +159,14 @@ func (r *run) digest() trace.Digest {
 	if r.match == nil {
 		return trace.Digest{}
 	}
-	return trace.Digest{Hash: r.match.Hash(), Types: uint32(r.types), Sharing: uint32(r.sharing)}
+	return trace.Digest{Hash: r.match.Hash(), Types: uint32(r.types), Sharing: uint32(r.sharing), Slicing: uint32(r.slicing)}
 }
 
 // gives reports whether the current tick is as expected. A restore may share memory differently.
 func (r *run) gives(expected trace.Digest) bool {
 	got := r.digest()
 	if r.mode.Restores() {
-		got.Sharing = expected.Sharing
+		got.Sharing, got.Slicing = expected.Sharing, expected.Slicing
 	}
 	return got == expected
 }
