@@ -13,7 +13,7 @@ const (
 	maxPathLength = 160     // bytes of a path in it
 	maxSurveyWork = 1 << 21 // steps in the paths of all refusals, which is quadratic in a linked list's length
 
-	refusalAdvice = "(to leave a field out, tag it `samebits:\"-\"` or give its path to ValueExcept)"
+	refusalAdvice = "(to leave a field out, tag it `samebits:\"-\"` or give its path or its type to ValueExcept)"
 )
 
 var errSurveyFull = errors.New("there may be more")

@@ -64,10 +64,11 @@ func (p *Package) refusal(ctx context.Context, t target.Target, cause error) err
 
 // remedy says what to do about the compiler's complaints on a target that is not the host's.
 func (p *Package) remedy(t target.Target) string {
+	remedy := "keep what the compiler names below out of the simulation, or give it a fallback under a build tag"
 	if p.Cgo != "" && t.GOARCH == "wasm" {
-		return "wasm has no cgo, which " + p.Cgo + " uses. Keep that out of the simulation, or give it a fallback in Go"
+		remedy += ". wasm has no cgo, which " + p.Cgo + " uses"
 	}
-	return "keep what the compiler names below out of the simulation, or give it a fallback under a build tag"
+	return remedy
 }
 
 // Compile builds a recipe, once for each system, target and variant. Targets that differ only at run time share a binary.

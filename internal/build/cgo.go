@@ -36,15 +36,13 @@ func (p *Package) cgoEnv(ctx context.Context, goos string, t target.Target) ([]s
 }
 
 func (p *Package) compilerRemedy(goos, goarch string) string {
-	if goarch == p.Settings.GOHOSTARCH {
-		return "install gcc or clang, or set CGO_ENABLED=0 if your game is built that way"
+	remedy := fmt.Sprintf("set CC or CC_FOR_%s_%s to one", goos, goarch)
+	if debian := target.DebianFor(goarch); goarch == p.Settings.GOHOSTARCH {
+		remedy = "install gcc or clang"
+	} else if goos == "linux" {
+		remedy = fmt.Sprintf("apt-get install gcc-%s libc6-dev-%s-cross, or %s", strings.ReplaceAll(debian.Triple, "_", "-"), debian.Arch, remedy)
 	}
-	setting := fmt.Sprintf("set CC or CC_FOR_%s_%s to one", goos, goarch)
-	if goos != "linux" {
-		return setting
-	}
-	debian := target.DebianFor(goarch)
-	return fmt.Sprintf("apt-get install gcc-%s libc6-dev-%s-cross, or %s", strings.ReplaceAll(debian.Triple, "_", "-"), debian.Arch, setting)
+	return remedy + ", or set CGO_ENABLED=0 if your game is built that way"
 }
 
 // compilerFor returns a C compiler's command line, or "". One CC can't serve all targets, so it is

@@ -138,6 +138,9 @@ func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (
 	default:
 		r, err = f.compare(r, reference)
 	}
+	if f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0 {
+		r.Message += "\nIf the engine allows only one match in a process, say so in the scenario's Waive."
+	}
 	if len(f.settings) > 1 {
 		r.Message = strings.TrimSpace(fmt.Sprintf("with %v together, and with none of them alone\n%s", f.settings, r.Message))
 	}

@@ -47,10 +47,24 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
-	if first := report.Results[0]; !slices.ContainsFunc(report.Results, func(r result.Result) bool { return r.Status != result.Skip }) {
-		return nil, fmt.Errorf("nothing was compared. For %s: %s", first.Scenario, first.Message)
+	return report, c.requireComparisons(report)
+}
+
+// requireComparisons fails a report that would pass with only skips: as a whole, or on a target that was named.
+func (c *Checker) requireComparisons(report *result.Report) error {
+	isPass := func(r result.Result) bool { return r.Status == result.Pass }
+	if report.Failed() {
+		return nil
+	} else if first := report.Results[0]; !slices.ContainsFunc(report.Results, isPass) {
+		return fmt.Errorf("nothing was compared. For %s: %s", first.Scenario, first.Message)
 	}
-	return report, nil
+	for _, t := range c.Targets {
+		own := slices.DeleteFunc(slices.Clone(report.Results), func(r result.Result) bool { return r.Target != t.Name })
+		if len(own) > 0 && !slices.ContainsFunc(own, isPass) {
+			return fmt.Errorf("nothing was compared on %s. For %s: %s", t.Name, own[0].Scenario, own[0].Message)
+		}
+	}
+	return nil
 }
 
 // unshared warns of what only another target's build holds, such as a test in a file for one architecture.

@@ -72,7 +72,7 @@ func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([
 func (c *Checker) judge(run targetRun, all []targetRun) result.Result {
 	r := c.Goldens.Judge(run.Run, forGoldens(all), c.Targets != nil)
 	if r.Reason == result.NoGolden && c.About.Golden == subject.GoldenOptional {
-		return r.Skipped(result.NoGolden, "there is no golden. To keep one, run: "+c.Goldens.Update)
+		return r.Skipped(result.NoGolden, r.Message)
 	}
 	return r
 }

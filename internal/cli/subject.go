@@ -16,9 +16,9 @@ import (
 type subjectFlags struct {
 	Package string `arg:"" optional:"" name:"pkg" help:"The package that exports Scenarios (default ./scenarios), or with --program or --test, any package (default .)."`
 
-	Program bool     `xor:"subject" group:"Without scenarios" help:"Compare what a main package prints, and its exit code. Its arguments follow --."`
+	Program bool     `xor:"subject" group:"Without scenarios" help:"Compare a main package's standard output and exit code. Its arguments follow --."`
 	Test    *string  `xor:"subject" group:"Without scenarios" placeholder:"REGEXP" help:"Compare the verdicts of the package's tests that match."`
-	Command bool     `xor:"subject" group:"Without scenarios" help:"Compare what the command after -- prints with its reruns and its golden."`
+	Command bool     `xor:"subject" group:"Without scenarios" help:"Compare the standard output of the command after -- with its reruns and its golden."`
 	Name    string   `group:"Without scenarios" help:"The name of a program's or a command's golden (default: the program's)."`
 	Stdin   string   `group:"Without scenarios" placeholder:"FILE" help:"Give a program or a command this file as its standard input."`
 	Ignore  patterns `group:"Without scenarios" placeholder:"REGEXP" help:"Leave out the lines that match, such as timings. Repeat it for more."`

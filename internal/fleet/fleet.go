@@ -111,7 +111,7 @@ func (b *Builder) Fleet(ctx context.Context, targets []target.Target, required b
 
 // excuse returns the start of an error that concerns one target alone, and "" for any other.
 func excuse(err error) string {
-	const mostLines = 6
+	const mostLines = 10
 	firstLines := func(err error) string {
 		lines := strings.Split(err.Error(), "\n")
 		return strings.Join(lines[:min(len(lines), mostLines)], "\n")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
@@ -97,6 +98,8 @@ func (s Set) judgeAlone(run Run, required bool) result.Result {
 		return r.Failed(result.Damaged, fmt.Sprintf("can't read %s: %v. Move it away%s", s.Path(name), err, update))
 	case err != nil:
 		return r.Failed(result.Damaged, fmt.Sprintf("can't read %s: %v. Restore it, or run: %s", s.Path(name), err, s.Update))
+	case s.OpenEnded && !strings.Contains(stored.Package, "--name "):
+		return r.Failed(result.NoGolden, fmt.Sprintf("%s is the golden of a scenario in %s: to keep one, give another --name", s.Path(name), stored.Package))
 	case stored.Changes(now) != "":
 		return r.Failed(result.Stale, "the golden is stale: "+stored.Changes(now)+update)
 	}

@@ -128,7 +128,7 @@ func (s *stream) Read(p []byte) (n int, err error) {
 	}
 	s.bytes, s.silence, s.allowance = s.bytes+int64(n), max(s.silence, time.Since(began)), 0
 	if !watchdog.Stop() {
-		s.err = &trace.Crash{Kind: trace.Hung, What: fmt.Sprintf("it hung: no output for %v (--timeout allows more)", s.patience)}
+		s.err = &trace.Crash{Kind: trace.Hung, What: fmt.Sprintf("it hung: no output for %v (--timeout allows more). A child that it leaves running also keeps its output open", s.patience)}
 	} else if s.bytes > mostOutput {
 		s.err = fmt.Errorf("the output is larger than the limit of %d GiB: does the program ever end?", mostOutput>>30)
 	}

@@ -120,14 +120,16 @@ var testName = regexp.MustCompile(`^(Test|Example|Fuzz)[\pL\pN_]*$`)
 
 // list returns the top-level tests that the pattern would start.
 func (b testBinary) list(s *session) (names []string, err error) {
+	listed := false
 	exit, err := b.execute(s, []string{"-test.list=."}, func(line string) {
+		listed = listed || testName.MatchString(line)
 		if run, _ := b.pattern.narrowed(line); testName.MatchString(line) && run != "" {
 			names = append(names, line)
 		}
 	})
 	if crash, hung := trace.AsCrash(err); hung {
 		err = errors.New(crash.What)
-	} else if err == nil && exit.Code != 0 {
+	} else if err == nil && exit.Code != 0 && !listed { // a TestMain that fails afterwards fails each test too
 		err = fmt.Errorf("the test binary %v", exit)
 	}
 	if err != nil && s.ctx.Err() == nil {

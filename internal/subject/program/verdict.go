@@ -86,7 +86,8 @@ func (v *verdict) Unsupported() string {
 
 func (v *verdict) Ending() (ending protocol.Ending) {
 	if v.failed {
-		ending.Warnings = []string{"the test fails on the host, and a target that fails alike counts as agreeing"}
+		ending.Warnings = []string{strings.Join(slices.Concat(
+			[]string{"run by itself, the test fails on the host, and a target where it fails too counts as agreeing"}, v.printed), "\n")}
 	}
 	return ending
 }
