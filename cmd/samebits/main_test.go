@@ -50,6 +50,7 @@ func TestScripts(t *testing.T) {
 				env.Setenv(shared[i], value)
 			}
 			env.Setenv("SAMEBITS_CACHE", filepath.Join(cache, "samebits"))
+			env.Setenv("CGO_ENABLED", "0") // as the gate builds, whose cache they can then use
 			env.Setenv("REPO", testmodule.Root())
 			env.Setenv("HOST", runtime.GOARCH)
 			return nil
