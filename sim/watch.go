@@ -67,6 +67,10 @@ func (w *watcher) finish(words int) structure.Watch {
 	for i, held := range w.types {
 		w.digests.Types += mix(mix(uint64(i), uint64(held.at)), held.shape.id)
 	}
+	if len(w.regions) < 2 {
+		clear(w.alive)
+		return w.digests
+	}
 	for o := range w.overlaps.find(w.regions) {
 		inner, home, digest := &w.regions[o.region], &w.regions[o.home], &w.digests.Sharing
 		if inner.isSlice && home.isSlice && (o.part != 0 || inner.parts() != home.parts()) {

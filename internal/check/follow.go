@@ -30,8 +30,6 @@ type lead struct {
 	warnings   []string
 	results    []result.Result // one for each trial that ended
 	played     time.Duration   // by the reference
-
-	inputsMatter, inputsIgnored bool // as some trial with other inputs has shown
 }
 
 // leadTrials plays a reference run a block of ticks at a time, and after each block has the trials
@@ -94,12 +92,10 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		} else if f.check != "" {
 			l.results = append(l.results, newResult(sc, w.Name, f.check))
 		} else if f.session.Inputs != reference.Inputs {
-			l.inputsIgnored = true
+			l.warnings = append(l.warnings, "the inputs change nothing: other inputs give the same state at every tick")
 		}
 	}
-	if l.trace, l.warnings = reference.Trace, reference.Warnings; l.inputsIgnored && !l.inputsMatter {
-		l.warnings = append(l.warnings, "the inputs change nothing: other inputs give the same state at every tick")
-	}
+	l.trace, l.warnings = reference.Trace, append(reference.Warnings, l.warnings...)
 	l.finalState, err = reference.StateHash()
 	return l, err
 }
@@ -133,9 +129,7 @@ func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (
 		r, err = crashed(r, f.err)
 	case f.session.Unsupported != "":
 		r = r.Skipped(result.NotApplicable, f.session.Unsupported)
-	case f.check == "":
-		l.inputsMatter = true
-	default:
+	case f.check != "":
 		r, err = f.compare(r, reference)
 	}
 	if f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0 {

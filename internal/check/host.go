@@ -8,6 +8,7 @@ import (
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
 )
 
 // A hostRun is a scenario's run on the host, with the checks that need no second platform.
@@ -64,12 +65,18 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
 	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !slices.Contains(checks, t.check) })
 	if _, excused := c.excused(sc, ""); !excused {
-		chosen = append(chosen, inputTrials()...)
+		chosen = append(chosen, otherInputs)
+	}
+	var unobserved func() (sim.Hash, error)
+	if slices.Contains(checks, result.Observer) {
+		var stop func()
+		unobserved, stop = playUnobserved(ctx, c.Host, sc)
+		defer stop()
 	}
 	l, err := leadTrials(ctx, c.Host, sc, chosen)
-	if err == nil && slices.Contains(checks, result.Observer) && !l.unrepeatable() {
+	if err == nil && unobserved != nil && !l.unrepeatable() {
 		var observer result.Result
-		observer, err = observe(ctx, c.Host, sc, l.finalState)
+		observer, err = observe(ctx, c.Host, sc, l.finalState, unobserved)
 		l.results = append(l.results, observer)
 	}
 	if cheap := l.played < cheapPlay && len(checks) > 1; err != nil || l.unrepeatable() || !result.AnyFailed(l.results) && !cheap {

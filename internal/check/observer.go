@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"sync"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/worker/client"
@@ -9,15 +10,30 @@ import (
 	"github.com/samebits/samebits/sim"
 )
 
-// observe checks that a run whose State is called only at the end ends in the given state.
-func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final sim.Hash) (result.Result, error) {
-	r := newResult(sc, w.Name, result.Observer)
-	unobserved, err := w.Play(ctx, protocol.Start{Scenario: sc, Mode: protocol.Unobserved}, sc.Ticks)
-	if err != nil {
-		return crashed(r, err)
+// playUnobserved starts a run whose State is called only at the end. It needs no reference until then,
+// so it plays beside the others. The caller must stop it.
+func playUnobserved(ctx context.Context, w *client.Worker, sc protocol.Scenario) (finalState func() (sim.Hash, error), stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	finalState = sync.OnceValues(func() (sim.Hash, error) {
+		session, err := w.Play(ctx, protocol.Start{Scenario: sc, Mode: protocol.Unobserved}, sc.Ticks)
+		if err != nil {
+			return sim.Hash{}, err
+		}
+		defer session.Close()
+		return session.StateHash()
+	})
+	await := func() { _, _ = finalState() } // whoever wants the outcome calls again
+	go await()
+	return finalState, func() {
+		cancel()
+		await()
 	}
-	defer unobserved.Close()
-	if hash, err := unobserved.StateHash(); err != nil {
+}
+
+// observe checks that an unobserved run ends in the reference's state.
+func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final sim.Hash, unobserved func() (sim.Hash, error)) (result.Result, error) {
+	r := newResult(sc, w.Name, result.Observer)
+	if hash, err := unobserved(); err != nil {
 		return crashed(r, err)
 	} else if hash == final {
 		return r, nil

@@ -56,9 +56,8 @@ func singleSettings() (singles []trial) {
 // the values: the trial after another seed, once it has agreed, finds the fault with one play more.
 var afterOwnSeed = trial{check: result.SecondMatch}
 
-// inputTrials show whether the inputs matter. A script may be the same at every tick, or exist for
-// one seed alone, so there are two, and a crash in either proves nothing.
-func inputTrials() []trial { return []trial{{mode: protocol.OtherTicks}, {mode: protocol.OtherSeed}} }
+// otherInputs shows whether the inputs matter. It ought to differ, and a crash in it proves nothing.
+var otherInputs = trial{mode: protocol.OtherInputs}
 
 // start returns a session at tick 0. After an error there is nothing to close.
 func (t trial) start(ctx context.Context, w *client.Worker, sc protocol.Scenario) (*client.Session, error) {

@@ -46,17 +46,16 @@ type Start struct {
 	Recording []byte `json:"recording,omitempty"`
 }
 
-// Mode is a way to play a match. A sound simulation gives the same hashes in all but the last two.
+// Mode is a way to play a match. A sound simulation gives the same hashes in all but OtherInputs.
 type Mode string
 
 // The modes. The zero Mode plays the script and hashes each tick.
 const (
-	Reviewed   Mode = "reviewed"    // keeps each state as it was hashed, and looks for signs that the scenario proves little
-	Unobserved Mode = "unobserved"  // calls State only when asked, and gives empty digests
-	Rollback   Mode = "rollback"    // often saves, plays wrong inputs and loads
-	Rejoin     Mode = "rejoin"      // often moves to a fresh simulation, as bytes
-	OtherTicks Mode = "other-ticks" // plays the script's inputs out of order
-	OtherSeed  Mode = "other-seed"  // plays the inputs that the script has for another seed
+	Reviewed    Mode = "reviewed"     // keeps each state as it was hashed, and looks for signs that the scenario proves little
+	Unobserved  Mode = "unobserved"   // calls State only when asked, and gives empty digests
+	Rollback    Mode = "rollback"     // often saves, plays wrong inputs and loads
+	Rejoin      Mode = "rejoin"       // often moves to a fresh simulation, as bytes
+	OtherInputs Mode = "other-inputs" // plays wrong inputs throughout
 )
 
 // Restores reports whether a mode saves and loads the simulation, which may change what is shared.

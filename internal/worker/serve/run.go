@@ -95,7 +95,7 @@ func (r *run) unsupported() string {
 		return "the simulation is not a sim.Rewinder"
 	case r.mode == protocol.Rejoin && !marshals:
 		return "the simulation lacks MarshalBinary or UnmarshalBinary"
-	case (r.mode == protocol.OtherTicks || r.mode == protocol.OtherSeed) && r.scenario.Input == nil:
+	case r.mode == protocol.OtherInputs && r.scenario.Input == nil:
 		return "the scenario has no Input"
 	}
 	return ""

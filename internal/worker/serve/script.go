@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 
 	"github.com/zeebo/xxh3"
 
@@ -37,13 +38,25 @@ func (s *server) newScript(sc sim.Scenario, start protocol.Start) (script, error
 			return script{}, err
 		}
 		spare.Input = again.Input
-	case protocol.OtherTicks:
-		next = wrong
-	case protocol.OtherSeed:
-		spare.Seed++
-		next = spare.Inputs
+	case protocol.OtherInputs:
+		// Only a warning rests on this mode, so it may risk another seed where no other tick would do.
+		if next = wrong; sc.Input != nil && !varies(sc) {
+			spare.Seed++
+		}
 	}
 	return script{func(tick int) ([]sim.Input, error) { return next(tick), nil }, wrong}, nil
+}
+
+// varies reports whether a script's inputs change within its first ticks.
+func varies(sc sim.Scenario) bool {
+	const firstTicks = 1000
+	first := fmt.Sprint(sc.Inputs(1))
+	for tick := 2; tick <= min(sc.Ticks, firstTicks); tick++ {
+		if fmt.Sprint(sc.Inputs(tick)) != first {
+			return true
+		}
+	}
+	return false
 }
 
 // otherTick picks any tick of a match but the given one, if it has another.
