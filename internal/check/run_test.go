@@ -30,7 +30,7 @@ func running(patterns ...string) Options {
 
 func TestEachRunPatternCounts(t *testing.T) {
 	p, game := newProject(t), everywhere(duel("a", 1), duel("b", 1), duel("c", 1))
-	if c, err := p.checker(game, running("a", "c", "[ac]")); err != nil || len(c.Scenarios) != 2 || c.Scenarios[0].Name != "a" || c.Scenarios[1].Name != "c" {
+	if c, err := p.checker(game, running("a", "^a", "c")); err != nil || len(c.Scenarios) != 2 || c.Scenarios[0].Name != "a" || c.Scenarios[1].Name != "c" {
 		t.Errorf("got %v, %v", c.Scenarios, err)
 	}
 	if _, err := p.checker(game, running("typo", "a")); err == nil || !strings.Contains(err.Error(), `"typo" matches no scenario`) {
