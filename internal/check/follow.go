@@ -29,7 +29,7 @@ type lead struct {
 	finalState sim.Hash
 	warnings   []string
 	results    []result.Result // one for each trial that ended
-	played     time.Duration   // by the reference
+	played     time.Duration   // by the reference, with its start, in which a program may do all its work
 }
 
 // leadTrials plays a reference run a block of ticks at a time, and after each block has the trials
@@ -37,10 +37,12 @@ type lead struct {
 // of its last block. So both can give their values at that tick, from the very runs that differed,
 // which a second attempt at a fault of chance could not. The error is the reference's.
 func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, trials []trial) (l lead, err error) {
+	began := time.Now()
 	reference, err := w.Play(ctx, protocol.Start{Scenario: sc, Mode: protocol.Reviewed}, 0)
 	if err != nil {
 		return l, err
 	}
+	l.played = time.Since(began)
 	defer reference.Close()
 	var followers []*follower
 	for _, t := range trials {
@@ -70,7 +72,7 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		} else if reference.Tick() == sc.Ticks {
 			break
 		}
-		began := time.Now()
+		began = time.Now()
 		crash = reference.StepBlock(sc.Ticks)
 		l.played += time.Since(began)
 		if _, ok := trace.AsCrash(crash); crash != nil && !ok {

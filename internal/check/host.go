@@ -24,8 +24,8 @@ type hostRun struct {
 const (
 	// Before another check takes the blame, further reruns make sure that the fault is not a rare one of chance.
 	furtherReruns = 8
-	// A scenario that plays as quickly as this gets them in any case, since they cost next to nothing.
-	cheapPlay = 10 * time.Millisecond
+	// A scenario that starts and plays as quickly as this gets them in any case, since they cost next to nothing.
+	cheapPlay = 20 * time.Millisecond
 )
 
 // onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
