@@ -23,7 +23,7 @@ func (c config) inProcess(ctx context.Context, pattern string, scenarios func() 
 	about := subject.About{Name: pattern, Words: []string{pattern}, ModuleDir: c.moduleDir,
 		Lacks: map[subject.Ability]string{subject.Relaunch: "it is played in the test's own process"}}
 	options := check.Options{Goldens: c.Goldens}
-	machine := launch.Machine{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH}
+	machine := &launch.Machine{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH}
 	if c.Targets != nil {
 		options.Targets = append(options.Targets, machine.Host())
 	}
@@ -55,14 +55,15 @@ func (s *suite) throughWorkers(ctx context.Context) (*check.Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.machine = fleet.MachineFor(source.Package())
+	s.machine = fleet.MachineFor(ctx, source.Package())
+	s.machine.Runners = s.runners
 	return check.New(ctx, &fleet.Builder{Subject: source, Machine: s.machine, Pinned: s.pinned, Timeout: s.timeout}, s.Options)
 }
 
 // close ends what may still be running from the scratch folder, since Windows can't remove that before.
 func (s *suite) close() {
-	if s != nil && s.machine.Wasm != nil {
-		s.machine.Wasm.Close()
+	if s != nil && s.machine != nil {
+		s.machine.Close()
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/target"
 )
 
@@ -28,13 +29,20 @@ func Pinned() Option { return func(c *config) { c.pinned = true } }
 // Timeout is like --timeout: how long one tick may take in a worker.
 func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
 
+// Runner is like --runner. It takes TARGET=COMMAND or TARGET=ssh://HOST, and may be given for several targets.
+func Runner(runner string) Option {
+	return func(c *config) { c.runnerTexts = append(c.runnerTexts, runner) }
+}
+
 type config struct {
 	check.Options
-	targetList string
-	pinned     bool
-	timeout    time.Duration
-	moduleDir  string
-	bundles    string
+	targetList  string
+	runnerTexts []string
+	runners     launch.Runners
+	pinned      bool
+	timeout     time.Duration
+	moduleDir   string
+	bundles     string
 }
 
 func newConfig(options []Option) (c config, err error) {
@@ -46,6 +54,12 @@ func newConfig(options []Option) (c config, err error) {
 			return c, fmt.Errorf("in SAMEBITS_TARGETS or the Targets option: %w", err)
 		}
 	}
+	given, givenErr := launch.ParseRunners(c.runnerTexts)
+	set, setErr := launch.RunnersFromEnvironment()
+	if err := errors.Join(givenErr, setErr); err != nil {
+		return c, err
+	}
+	c.runners = set.Over(given)
 	pinned, err := strconv.ParseBool(cmp.Or(os.Getenv("SAMEBITS_PINNED"), "0"))
 	if err != nil {
 		return c, fmt.Errorf("SAMEBITS_PINNED must be 0 or 1: %w", err)

@@ -15,6 +15,7 @@ import (
 	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
@@ -29,7 +30,7 @@ type suite struct {
 	err       error // why no spec can run
 
 	workers memo.Table[*check.Checker] // built by the first spec that needs it
-	machine launch.Machine             // that they run on
+	machine *launch.Machine            // that they run on
 	blamed  map[string]bool            // the scenarios that a spec has already failed as unrepeatable or crashing
 }
 
@@ -68,6 +69,10 @@ func (s *suite) specs() []spec {
 		return []spec{{"scenarios", "load", nil, func(context.Context) outcome { return outcome{failure: s.err.Error()} }}}
 	}
 
+	targets := s.Targets
+	if targets == nil {
+		targets = (&launch.Machine{Runners: s.runners}).Usual(target.Core())
+	}
 	var specs []spec
 	for _, sc := range own.Scenarios {
 		add := func(name string, run func(context.Context) (outcome, error), labels ...string) {
@@ -92,7 +97,7 @@ func (s *suite) specs() []spec {
 		for _, hostCheck := range result.HostChecks() {
 			addPart(string(hostCheck), check.Part{Scenario: sc.Name, Check: hostCheck}, "host-check")
 		}
-		for _, t := range s.TargetsOrCore() {
+		for _, t := range targets {
 			addPart(t.Name, check.Part{Scenario: sc.Name, Target: t})
 		}
 	}

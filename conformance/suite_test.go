@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"context"
 	"runtime"
 	"testing"
 
@@ -26,9 +27,9 @@ func targets() string {
 	if testmodule.Full() {
 		return "all"
 	}
-	list, machine := runtime.GOARCH, launch.Detect(runtime.GOOS, runtime.GOARCH, nil)
+	list, machine := runtime.GOARCH, launch.Detect(context.Background(), runtime.GOOS, runtime.GOARCH, nil)
 	for _, t := range target.All() {
-		if (t.Name == "amd64" || t.Name == "arm64") && machine.Plan(t).Missing == "" {
+		if (t.Name == "amd64" || t.Name == "arm64") && machine.Plan(context.Background(), t).Missing == "" {
 			list += "," + t.Name
 		}
 	}

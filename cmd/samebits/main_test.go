@@ -28,6 +28,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	replace FILE OLD NEW edit a file, which must hold OLD
 //	gocode PAGE FILE     copy the first Go example of a Markdown page
 //	backdate             make every file an hour older, since go test keeps no result that rests on a new one
+//	eventually PROGRAM … exec until it succeeds, for five minutes at most
+//	sshd                 start a server on loopback, which ssh then knows as box
+//	drop N|all           cut its last N connections
 //	[full]               SAMEBITS_FULL is set
 //	$REPO                the root of this module
 //	$HOST                the host's own target
@@ -52,6 +55,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SAMEBITS_CACHE", filepath.Join(cache, "samebits"))
 			env.Setenv("CGO_ENABLED", "0") // as the gate builds, whose cache they can then use
 			env.Setenv("REPO", testmodule.Root())
+			env.Values[sshKey{}] = new(sshServer)
 			env.Setenv("HOST", runtime.GOARCH)
 			return nil
 		},
@@ -74,9 +78,12 @@ func TestScripts(t *testing.T) {
 				code, _, _ = strings.Cut(code, "```")
 				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(code), 0o666))
 			},
-			"backdate": backdate,
-			"exits":    exits,
-			"replace":  replace,
+			"backdate":   backdate,
+			"drop":       drop,
+			"eventually": eventually,
+			"sshd":       sshd,
+			"exits":      exits,
+			"replace":    replace,
 		},
 	})
 }
@@ -90,6 +97,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func eventually(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(5 * time.Minute); ts.Exec(args[0], args[1:]...) != nil; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("%s never succeeded", args)
+		}
 	}
 }
 

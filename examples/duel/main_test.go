@@ -106,7 +106,7 @@ func TestAmd64AgainstArm64(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("qemu-user runs only on Linux")
 	}
-	emulators, bin := launch.Detect(runtime.GOOS, runtime.GOARCH, nil).Emulators, t.TempDir()
+	emulators, bin := launch.Detect(t.Context(), runtime.GOOS, runtime.GOARCH, nil).Emulators, t.TempDir()
 	build := func(goarch, pkg string) []string {
 		command := []string{filepath.Join(bin, filepath.Base(pkg)+"-"+goarch)}
 		if _, _, err := (gotool.Go{}).With("CGO_ENABLED=0", "GOARCH="+goarch).Run(t.Context(), "build", "-o", command[0], pkg); err != nil {

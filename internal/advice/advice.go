@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
@@ -23,6 +24,7 @@ type Commands struct {
 	Pinned  bool
 	Timeout time.Duration
 	Host    string // the target that needs no naming
+	Runners launch.Runners
 }
 
 // Update returns the command that regenerates the goldens.
@@ -56,6 +58,9 @@ func (c Commands) line(verb string, flags ...string) string {
 	}
 	if c.Timeout != 0 && c.Timeout != client.DefaultTimeout {
 		flags = append(flags, "--timeout", c.Timeout.String())
+	}
+	for _, runner := range c.Runners {
+		flags = append(flags, "--runner", runner.Text)
 	}
 	if c.Pinned {
 		flags = append(flags, "--pinned")

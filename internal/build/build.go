@@ -36,6 +36,7 @@ type Recipe struct {
 type Binary struct {
 	Path        string
 	Diagnostics []byte // what the compiler printed
+	Glue        string // for js, the wasm_exec.js of the release that built it
 }
 
 // Error means that a package can't be built for a target.
@@ -52,11 +53,15 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s does not build:\n%v", e.Pattern, e.Cause)
 }
 
-func (p *Package) refusal(ctx context.Context, t target.Target, cause error) error {
+func (p *Package) isHost(goos, goarch string) bool {
+	return goos == p.Settings.GOHOSTOS && goarch == p.Settings.GOHOSTARCH
+}
+
+func (p *Package) refusal(ctx context.Context, goos string, t target.Target, cause error) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case t.GOARCH == p.Settings.GOHOSTARCH:
+	case p.isHost(goos, t.GOARCH):
 		return &Error{Pattern: p.Pattern, Cause: p.blameCgo(ctx, cause)}
 	}
 	return &Error{p.Pattern, t.Name, cause}
@@ -71,18 +76,24 @@ func (p *Package) remedy(t target.Target) string {
 	return remedy
 }
 
-// Compile builds a recipe, once for each system, target and variant. Targets that differ only at run time share a binary.
-func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t target.Target, variant Variant) (Binary, error) {
+// env returns the go command's settings for a build.
+func (p *Package) env(ctx context.Context, goos string, t target.Target, toolchain string) ([]string, error) {
 	env, err := p.cgoEnv(ctx, goos, t)
-	if err != nil {
-		return Binary{}, p.refusal(ctx, t, err)
-	}
 	env = append(slices.Clip(env), "GOOS="+goos, "GOARCH="+t.GOARCH)
 	if t.Level != "" {
 		env = append(env, t.Level)
 	}
-	if variant.Toolchain != "" {
-		env = append(env, "GOTOOLCHAIN="+variant.Toolchain)
+	if toolchain != "" {
+		env = append(env, "GOTOOLCHAIN="+toolchain)
+	}
+	return env, err
+}
+
+// Compile builds a recipe, once for each system, target and variant. Targets that differ only at run time share a binary.
+func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t target.Target, variant Variant) (Binary, error) {
+	env, err := p.env(ctx, goos, t, variant.Toolchain)
+	if err != nil {
+		return Binary{}, p.refusal(ctx, goos, t, err)
 	}
 	return p.binaries.Get(ctx, func() (Binary, error) {
 		switches, err := p.overlay(variant.Switches, recipe.Files)
@@ -103,12 +114,17 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 			compile = pin.BuildTest
 		}
 		binary.Diagnostics, err = compile(ctx, p.Go.With(env...), switches, append(args, recipe.Main)...)
-		if err == nil {
+		switch {
+		case err == nil && goos == "js":
+			settings, err := p.Go.With(env...).Settings(ctx)
+			binary.Glue = filepath.Join(settings.GOROOT, "lib", "wasm", "wasm_exec.js")
+			return binary, err
+		case err == nil:
 			return binary, nil
-		} else if t.GOARCH != p.Settings.GOHOSTARCH {
+		case !p.isHost(goos, t.GOARCH):
 			err = fmt.Errorf("%s\n%w", p.remedy(t), err)
 		}
-		return binary, p.refusal(ctx, t, err)
+		return binary, p.refusal(ctx, goos, t, err)
 	}, env, variant.Switches, recipe)
 }
 

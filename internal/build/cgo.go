@@ -11,7 +11,7 @@ import (
 
 	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/target"
-	"github.com/samebits/samebits/internal/toolchain/pin"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 // cgoEnv returns the go command's settings for C. A package without cgo is built with it off, so that
@@ -37,7 +37,7 @@ func (p *Package) cgoEnv(ctx context.Context, goos string, t target.Target) ([]s
 
 func (p *Package) compilerRemedy(goos, goarch string) string {
 	remedy := fmt.Sprintf("set CC or CC_FOR_%s_%s to one", goos, goarch)
-	if debian := target.DebianFor(goarch); goarch == p.Settings.GOHOSTARCH {
+	if debian := target.DebianFor(goarch); p.isHost(goos, goarch) {
 		remedy = "install gcc or clang"
 	} else if goos == "linux" {
 		remedy = fmt.Sprintf("apt-get install gcc-%s libc6-dev-%s-cross, or %s", strings.ReplaceAll(debian.Triple, "_", "-"), debian.Arch, remedy)
@@ -52,10 +52,12 @@ func (p *Package) compilerFor(ctx context.Context, goos, goarch string) string {
 		return own
 	}
 	var candidates []string
-	if cmp.Or(architectureOf(ctx, p.Settings.CC), p.Settings.GOHOSTARCH) == goarch {
+	here := goos == p.Settings.GOHOSTOS
+	// Apple's compiler builds for both of its processors, and the go command tells it which.
+	if here && (goos == "darwin" || cmp.Or(architectureOf(ctx, p.Settings.CC), p.Settings.GOHOSTARCH) == goarch) {
 		candidates = append(candidates, p.Settings.CC)
 	}
-	if goarch == p.Settings.GOHOSTARCH || goarch == "386" && goos == "linux" && multilib() {
+	if p.isHost(goos, goarch) || here && goarch == "386" && goos == "linux" && multilib() {
 		candidates = append(candidates, "gcc", "clang")
 	} else if goos == "linux" {
 		candidates = append(candidates, target.DebianFor(goarch).Triple+"-gcc")
@@ -70,7 +72,7 @@ func (p *Package) compilerFor(ctx context.Context, goos, goarch string) string {
 
 // compilerName returns the program in a compiler's command line, which may have flags, or a path with spaces in quotes.
 func compilerName(cc string) string {
-	if words, _ := pin.SplitQuoted(cc); len(words) > 0 { // what can't be split is not found
+	if words, _ := gotool.SplitQuoted(cc); len(words) > 0 { // what can't be split is not found
 		return words[0]
 	}
 	return ""
@@ -86,7 +88,7 @@ func multilib() bool {
 
 // architectureOf returns the GOARCH that a C compiler builds for, or "".
 func architectureOf(ctx context.Context, cc string) string {
-	words, _ := pin.SplitQuoted(cc) // what can't be split does not say
+	words, _ := gotool.SplitQuoted(cc) // what can't be split does not say
 	if len(words) == 0 {
 		return ""
 	}

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/samebits/samebits/internal/memo"
+	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/toolchain/pin"
 )
@@ -51,6 +52,7 @@ type Listed struct {
 	ImportPath, Name, Dir             string
 	Standard, DepOnly                 bool
 	GoFiles, CgoFiles, IgnoredGoFiles []string
+	SFiles                            []string
 	TestGoFiles, XTestGoFiles         []string
 	Deps                              []string
 	Error                             *struct{ Err string }
@@ -60,7 +62,7 @@ type Listed struct {
 	}
 }
 
-const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Deps,Error,Module"
+const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,SFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Deps,Error,Module"
 
 // Place is where to look for a package, and to keep what is built.
 type Place struct {
@@ -138,29 +140,56 @@ func (p *Package) load(ctx context.Context) (err error) {
 }
 
 // Reload learns what a recipe for the package itself is built from, which for a test is more than the package is.
-func (p *Package) Reload(ctx context.Context, recipe Recipe) error {
-	switches, err := p.overlay(pin.Switches{}, recipe.Files)
-	if err != nil {
-		return err
-	}
-	overlay, err := json.Marshal(struct{ Replace map[string]string }{switches.Overlay})
-	if err != nil {
-		return err
-	}
-	args := []string{fmt.Sprint("-test=", recipe.Test), "--", recipe.Main}
-	if len(recipe.Files) > 0 {
-		path := p.newFile("overlay.json")
-		if err := os.WriteFile(path, overlay, 0o666); err != nil {
-			return err
-		}
-		args = slices.Insert(args, 0, "-overlay="+path)
-	}
-	if p.listed, err = list(ctx, p.Go, args...); err != nil {
+func (p *Package) Reload(ctx context.Context, recipe Recipe) (err error) {
+	if p.listed, err = p.listRecipe(ctx, p.Go, recipe); err != nil {
 		return fmt.Errorf("can't load %s: %w", p.Pattern, err)
 	}
 	p.noteImports()
 	p.Profile, p.Warnings = "", nil
 	return p.findProfile(ctx)
+}
+
+// ListFor returns the packages that a recipe is built from for a system and a target.
+func (p *Package) ListFor(ctx context.Context, recipe Recipe, goos string, t target.Target) ([]Listed, error) {
+	env, err := p.env(ctx, goos, t, "")
+	if err != nil {
+		return nil, err
+	}
+	return p.listRecipe(ctx, p.Go.With(env...), recipe)
+}
+
+func (p *Package) listRecipe(ctx context.Context, g gotool.Go, recipe Recipe) ([]Listed, error) {
+	switches, err := p.overlay(pin.Switches{}, recipe.Files)
+	if err != nil {
+		return nil, err
+	}
+	overlay, err := json.Marshal(struct{ Replace map[string]string }{switches.Overlay})
+	if err != nil {
+		return nil, err
+	}
+	args := []string{fmt.Sprint("-test=", recipe.Test), "--", recipe.Main}
+	if len(recipe.Files) > 0 {
+		path := p.newFile("overlay.json")
+		if err := os.WriteFile(path, overlay, 0o666); err != nil {
+			return nil, err
+		}
+		args = slices.Insert(args, 0, "-overlay="+path)
+	}
+	return list(ctx, g, args...)
+}
+
+// DataFolder returns the folder with all that a program which runs in dir may read: the outermost of
+// the modules that the package is built from which holds dir.
+func (p *Package) DataFolder(dir string) string {
+	for _, l := range p.listed {
+		if l.Module == nil || l.Module.Dir == "" {
+			continue
+		}
+		if relative, err := filepath.Rel(l.Module.Dir, dir); err == nil && filepath.IsLocal(relative) && (l.Module.Main || l.Module.Path != Samebits || !l.DepOnly) {
+			dir = l.Module.Dir
+		}
+	}
+	return dir
 }
 
 func (p *Package) noteImports() {

@@ -29,7 +29,7 @@ import (
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
-// Options says what to check. The zero Options checks every scenario on the core targets that can run.
+// Options says what to check. The zero Options checks every scenario on the usual targets that can run.
 type Options struct {
 	Targets   []target.Target  // if given, each must be able to run and have a golden
 	Run       []*regexp.Regexp // if given, only the scenarios that match one of them; each must match some
@@ -39,14 +39,6 @@ type Options struct {
 	Seeds     int              // how many further seeds to sweep
 	Shard     Shard
 	Growth    bool // also measure how each divergence between targets grows
-}
-
-// TargetsOrCore returns the targets that were given, or else the core ones.
-func (o Options) TargetsOrCore() []target.Target {
-	if o.Targets == nil {
-		return target.Core()
-	}
-	return o.Targets
 }
 
 // Shard is one of Count equal parts of the work, from 1. The zero Shard is all of it.
@@ -69,7 +61,7 @@ type Checker struct {
 // New builds the host's worker and selects the scenarios.
 func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Checker, err error) {
 	c = &Checker{Options: options, Builder: builder, About: builder.Subject.About(), slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	if err := cmp.Or(c.refuseOptions(), c.Require(options.Targets...)); err != nil {
+	if err := cmp.Or(c.refuseOptions(), c.Require(ctx, options.Targets...)); err != nil {
 		return nil, err
 	}
 	if c.Host, err = c.Worker(ctx, c.Machine.Host()); err != nil {
@@ -78,7 +70,7 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	if err := c.validateWaivers(); err != nil {
 		return nil, err
 	}
-	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name}
+	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name, Runners: c.Machine.Runners}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
 		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), OpenEnded: c.About.Output,
@@ -109,13 +101,19 @@ func (c *Checker) refuseOptions() error {
 
 // FleetFor builds the workers for the targets that were given, which are then required, or else for the usual ones.
 func (c *Checker) FleetFor(ctx context.Context, usual []target.Target) (fleet.Fleet, error) {
-	if _, fixed := c.About.Lacks[subject.Rebuild]; fixed {
+	if usual = c.Machine.Usual(usual); c.fixed() {
 		usual = []target.Target{c.Host.Target}
 	}
 	if c.Targets != nil {
 		return c.Fleet(ctx, c.Targets, true)
 	}
 	return c.Fleet(ctx, usual, false)
+}
+
+// fixed reports whether the subject runs only as it is, on the host.
+func (c *Checker) fixed() bool {
+	_, lacks := c.About.Lacks[subject.Rebuild]
+	return lacks
 }
 
 // NewReport returns a report with no results yet.

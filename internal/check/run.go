@@ -42,42 +42,13 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	}
 
 	report := c.NewReport(f)
-	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f))
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f), caveats(f))
 	for _, part := range parts {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
+	report.Uncompared = c.uncompared(report)
 	return report, c.requireComparisons(report)
-}
-
-// requireComparisons fails a report that would pass with only skips: as a whole, or on a target that was named.
-func (c *Checker) requireComparisons(report *result.Report) error {
-	isPass := func(r result.Result) bool { return r.Status == result.Pass }
-	if report.Failed() {
-		return nil
-	} else if first := report.Results[0]; !slices.ContainsFunc(report.Results, isPass) {
-		return fmt.Errorf("nothing was compared. For %s: %s", first.Scenario, first.Message)
-	}
-	for _, t := range c.Targets {
-		own := slices.DeleteFunc(slices.Clone(report.Results), func(r result.Result) bool { return r.Target != t.Name })
-		if len(own) > 0 && !slices.ContainsFunc(own, isPass) {
-			return fmt.Errorf("nothing was compared on %s. For %s: %s", t.Name, own[0].Scenario, own[0].Message)
-		}
-	}
-	return nil
-}
-
-// unshared warns of what only another target's build holds, such as a test in a file for one architecture.
-func (c *Checker) unshared(f fleet.Fleet) (warnings []result.Warning) {
-	for _, w := range f.Workers {
-		for _, sc := range w.Scenarios {
-			if _, shared := c.Host.Scenario(sc.Name); !shared {
-				warnings = append(warnings, result.Warning{Scenario: sc.Name,
-					Message: fmt.Sprintf("it was not run: %s has it, and the host has nothing to compare it with", w.Name)})
-			}
-		}
-	}
-	return warnings
 }
 
 func (c *Checker) orphans() []result.Warning {
@@ -175,7 +146,7 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 	}
 
 	report := c.NewReport(f)
-	report.Results = c.finish(results)
+	report.Results, report.Warnings = c.finish(results), caveats(f)
 	if part.Check == result.Rerun {
 		report.Warnings = host.warnings
 	}

@@ -50,7 +50,7 @@ func (c *Checker) Update(ctx context.Context) (*result.Report, error) {
 		report.Results, report.Warnings = append(report.Results, c.finish(r.results)...), append(report.Warnings, r.warnings...)
 		toSave = append(toSave, r.Recording)
 	}
-	whole := c.Run == nil && (c.Targets == nil || len(c.Targets) >= len(target.All()))
+	whole := c.Run == nil && (c.Targets == nil || !slices.ContainsFunc(target.All(), func(t target.Target) bool { return !slices.Contains(c.Targets, t) }))
 	report.Files, err = c.Goldens.Revise(toSave, whole && !report.Failed())
 	return report, err
 }

@@ -17,7 +17,7 @@ type diffCmd struct {
 	A       string     `arg:"" help:"A snapshot, a replay or a desync report."`
 	B       string     `arg:"" help:"Another, of any of the three kinds."`
 	Package string     `arg:"" optional:"" name:"pkg" help:"The package that exports Scenarios. With it, the inputs are played again, to see which side that agrees with."`
-	Targets targetList `placeholder:"LIST" help:"Play them on these targets, parted by commas, or core or all. By default, on the host."`
+	Targets targetList `placeholder:"LIST" help:"Play them on these targets, parted by commas, or core, all or web. By default, on the host."`
 	JSON    bool       `name:"json" help:"Print the result as JSON."`
 	playFlags
 }
@@ -31,8 +31,8 @@ func (diffCmd) Help() string {
 }
 
 func (c diffCmd) Run(ctx context.Context, streams command.Streams) error {
-	if c.Package == "" && (c.Targets != nil || c.Pinned) {
-		return errors.New("--targets and --pinned need a package to build: name it after the two files")
+	if c.Package == "" && (c.Targets != nil || c.Pinned || c.Runner != nil) {
+		return errors.New("--targets, --runner and --pinned need a package to build: name it after the two files")
 	}
 	if info, err := os.Stat(c.Package); err == nil && info.Mode().IsRegular() {
 		return fmt.Errorf("%s is a third file: diff takes two, and then a package", c.Package)

@@ -35,7 +35,8 @@ func (l *targetList) UnmarshalText(text []byte) error {
 // playFlags is the flags of every command that builds and plays a package.
 type playFlags struct {
 	Pinned  bool          `help:"Build as samebits build does."`
-	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that under qemu and wasm."`
+	Timeout time.Duration `default:"30s" help:"How long one tick may take before it counts as hung; ten times that where it does not run natively here."`
+	runnerFlag
 }
 
 // patterns is the value of a flag that may be repeated.
@@ -50,7 +51,7 @@ func (p *patterns) UnmarshalText(text []byte) error {
 // selection is the flags that check, update and explain share.
 type selection struct {
 	subjectFlags
-	Targets targetList `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the core ones that can."`
+	Targets targetList `placeholder:"LIST" help:"Targets, parted by commas, or core, all or web. Each must be able to run. By default, the core ones that can, and js."`
 	Only    patterns   `name:"run" placeholder:"REGEXP" help:"Only the scenarios whose names match. Repeat it for more."`
 	Goldens string     `placeholder:"DIR" help:"The folder of goldens (default: goldens at the module's root)."`
 	playFlags
@@ -74,6 +75,14 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 	if f.Timeout <= 0 {
 		return fmt.Errorf("--timeout must be above 0, not %v", f.Timeout)
 	}
+	runners, err := f.runners()
+	if err != nil {
+		return err
+	} else if what.Command && f.Runner != nil {
+		return errors.New("--runner does not apply: a command runs only as it is, on this machine")
+	} else if what.Command {
+		runners = nil
+	}
 	opened, err := what.open(ctx)
 	if err != nil {
 		return err
@@ -82,11 +91,12 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 	if source, ok := opened.(subject.Source); ok {
 		settings = source.Package().Settings
 	}
-	builder := &fleet.Builder{Subject: opened, Machine: thisMachine(settings),
+	builder := &fleet.Builder{Subject: opened, Machine: thisMachine(ctx, settings, runners),
 		Pinned: f.Pinned, Timeout: f.Timeout, Progress: progress.New(streams.Err)}
 	defer builder.Progress.Clear()
-	defer builder.Machine.Wasm.Close()
-	return errors.Join(do(builder), opened.Close())
+	err = do(builder)
+	builder.Machine.Close()
+	return errors.Join(err, opened.Close())
 }
 
 // print shows a report and turns it into the exit code.

@@ -139,7 +139,7 @@ func (a replayArgs) load() (pkg string, e *replaydiff.Evidence, err error) {
 
 type verifyCmd struct {
 	replayArgs
-	Targets targetList     `placeholder:"LIST" help:"Targets, parted by commas, or core or all. Each must be able to run. By default, the host."`
+	Targets targetList     `placeholder:"LIST" help:"Targets, parted by commas, or core, all or web. Each must be able to run. By default, the host."`
 	Claim   *replay.Digest `placeholder:"SHA256" help:"Fail unless the match has this digest."`
 	JSON    bool           `name:"json" help:"Print the results as JSON."`
 	playFlags

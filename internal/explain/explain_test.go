@@ -104,7 +104,7 @@ func TestByteOrder(t *testing.T) {
 // These are made to lead a careless inquiry to the wrong cause, line or fix.
 func TestIsNotMisled(t *testing.T) {
 	expect(t, explained(t, "", "./testdata/traps", "", "386,arm64"), map[string]expectation{
-		"arch-switch":      {cause: result.CauseUnknown},
+		"arch-switch":      {result.CausePlatformCode, true, true},
 		"hidden-nan":       {cause: result.CauseUnknown},
 		"nan-to-int":       {cause: result.CauseFloatToInt},
 		"two-faults":       {cause: result.CauseFusion, marked: true},

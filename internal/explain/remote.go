@@ -132,8 +132,8 @@ func (e *explainer) withoutStandIn(ctx context.Context, r *result.Result, b bund
 	}
 	conclude(r, result.CauseUnknown, "no experiment is possible without a target that gives the same bits")
 	var advice []string
-	if s, err := e.named(r.Target); err == nil && e.Machine.Plan(s.Target).Missing != "" {
-		advice = append(advice, e.Machine.Plan(s.Target).Missing)
+	if s, err := e.named(r.Target); err == nil && e.Machine.Plan(ctx, s.Target).Missing != "" {
+		advice = append(advice, e.Machine.Plan(ctx, s.Target).Missing)
 	}
 	if b.Fingerprint.Go != "" && b.Fingerprint.Go != cmp.Or(e.Toolchain, e.Host.Go) {
 		advice = append(advice, "add --go "+b.Fingerprint.Go+", which that machine built with")

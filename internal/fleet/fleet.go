@@ -24,7 +24,7 @@ import (
 // Builder makes one subject's workers. It serves any number of goroutines.
 type Builder struct {
 	Subject  subject.Subject
-	Machine  launch.Machine
+	Machine  *launch.Machine
 	Pinned   bool
 	Timeout  time.Duration // for one tick, natively; 0 means [client.DefaultTimeout]
 	Progress *progress.Meter
@@ -50,13 +50,13 @@ func (b *Builder) Variant(ctx context.Context, t target.Target, variant build.Va
 }
 
 func (b *Builder) build(ctx context.Context, t target.Target, variant build.Variant, meter *progress.Meter) (*client.Worker, error) {
-	if err := b.Require(t); err != nil {
+	if err := b.Require(ctx, t); err != nil {
 		return nil, err
 	}
 	return b.workers.Get(ctx, func() (*client.Worker, error) {
 		meter.Expect(1)
 		done := meter.Begin(strings.TrimSpace("build " + t.Name + " " + variant.Toolchain))
-		w, err := b.Subject.Worker(ctx, b.Machine.Plan(t), variant, cmp.Or(b.Timeout, client.DefaultTimeout))
+		w, err := b.Subject.Worker(ctx, b.Machine.Plan(ctx, t), variant, cmp.Or(b.Timeout, client.DefaultTimeout))
 		if err == nil || t != b.Machine.Host() && excuse(err) != "" {
 			done()
 		}
@@ -65,14 +65,14 @@ func (b *Builder) build(ctx context.Context, t target.Target, variant build.Vari
 }
 
 // Require fails if the machine can't run one of the targets.
-func (b *Builder) Require(targets ...target.Target) error {
+func (b *Builder) Require(ctx context.Context, targets ...target.Target) error {
 	for _, t := range targets {
-		missing := b.Machine.Plan(t).Missing
+		missing := b.Machine.Plan(ctx, t).Missing
 		if why, fixed := b.Subject.About().Lacks[subject.Rebuild]; fixed && t != b.Machine.Host() {
 			missing = why
 		}
 		if missing != "" {
-			return fmt.Errorf("can't run %s here: %s", t.Name, missing)
+			return cmp.Or(ctx.Err(), fmt.Errorf("can't run %s here: %s", t.Name, missing))
 		}
 	}
 	return nil
@@ -85,18 +85,20 @@ type Fleet struct {
 }
 
 // Fleet builds the workers for targets, several at once. A target that the machine can't run, or that the
-// subject can't be built or started for, is an error if the targets are required, and otherwise absent.
+// subject can't be built or started for, is an error if the targets are required or it has a runner of
+// the user's, and otherwise absent.
 func (b *Builder) Fleet(ctx context.Context, targets []target.Target, required bool) (Fleet, error) {
 	if required {
-		if err := b.Require(targets...); err != nil {
+		if err := b.Require(ctx, targets...); err != nil {
 			return Fleet{}, err
 		}
 	}
 	parts, err := parallel.Map(ctx, targets, func(ctx context.Context, t target.Target) (Fleet, error) {
-		missing := b.Machine.Plan(t).Missing
-		if missing == "" {
+		_, hasRunner := b.Machine.Runners.For(t)
+		missing := b.Machine.Plan(ctx, t).Missing
+		if missing == "" || hasRunner {
 			w, err := b.Worker(ctx, t)
-			if missing = excuse(err); missing == "" || required {
+			if missing = excuse(err); missing == "" || required || hasRunner {
 				return Fleet{Workers: []*client.Worker{w}}, err
 			}
 		}

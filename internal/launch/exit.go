@@ -12,6 +12,8 @@ type Exit struct {
 	Code      int
 	Signal    string // what ended it, if it did not exit by itself
 	LastWords string // from its standard error
+	// Lost is set if the launcher lost touch with the program. That says nothing about the program.
+	Lost error
 }
 
 func newExit(state *os.ProcessState, printed *tail) Exit {

@@ -1,4 +1,5 @@
-// Package launch runs a binary that was built for a target: natively, under qemu or in wazero.
+// Package launch runs a binary that was built for a target: natively, emulated, in a wasm engine or a
+// browser, through a user's command, or on another machine.
 //
 // A [Machine] makes a [Plan] for each target, which holds a [Launcher] or says why there is none. A
 // launcher knows nothing of what it runs. It gives the caller the program's standard streams, and ends
@@ -8,6 +9,7 @@ package launch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -32,6 +34,13 @@ type Program struct {
 	Args     []string
 	Dir      string
 	Settings []result.Setting // added to this process's environment
+
+	// Data is the folder with all the files that it may read, for a launcher that must bring them to it. Dir is beneath it.
+	Data string
+	// Glue is the wasm_exec.js of the Go release that built a binary for js.
+	Glue string
+	// Chatty says that it may print very much, and that nothing depends on when a line arrives.
+	Chatty bool
 }
 
 // Process is a program that has started.
@@ -47,9 +56,16 @@ type Runner string
 
 // The runners.
 const (
-	Native Runner = "native"
-	Wazero Runner = "wazero"
-	Qemu   Runner = "qemu"
+	Native     Runner = "native"
+	Wazero     Runner = "wazero"
+	Qemu       Runner = "qemu"
+	Node       Runner = "node"
+	Browser    Runner = "browser"
+	Rosetta    Runner = "rosetta"
+	WindowsX86 Runner = "windows-x86"
+	WSL        Runner = "wsl-qemu"
+	Command    Runner = "command"
+	SSH        Runner = "ssh"
 )
 
 // Plan is how one machine runs one target.
@@ -60,16 +76,36 @@ type Plan struct {
 
 	GOOS     string // the system that the launcher wants binaries for
 	Runner   Runner
-	Emulated bool // another processor is imitated
+	Via      string // the user's command or host, if they gave the runner
+	Emulated bool   // another processor is imitated
+	// Unproven is set where only running a binary shows whether that works. It says what to do if not.
+	Unproven string
 }
+
+// HeedsGODEBUG reports whether the variable is sure to turn off a program's use of FMA. Go's runtime
+// does not read it in time on Windows, and a user's command need not pass it on.
+func (p Plan) HeedsGODEBUG() bool { return p.GOOS != "windows" && p.Runner != Command }
 
 // Start runs a program that was built for the plan's target.
 func (p Plan) Start(ctx context.Context, program Program) (Process, error) {
-	if p.GODEBUG != "" {
-		godebug := strings.TrimPrefix(os.Getenv("GODEBUG")+","+p.GODEBUG, ",")
+	if p.NoFMA {
+		godebug := strings.TrimPrefix(os.Getenv("GODEBUG")+",cpu.fma=off", ",")
 		program.Settings = append(slices.Clip(program.Settings), result.Setting{Variable: "GODEBUG", Value: godebug})
 	}
 	return p.Launcher.Start(ctx, program)
+}
+
+// Summary returns the plan's part of a report.
+func (p Plan) Summary() result.Target {
+	return result.Target{Name: p.Name, Runner: string(p.Runner), Via: p.Via, Emulated: p.Emulated, Missing: p.Missing}
+}
+
+// Refusal returns the error for a binary that does not start.
+func (p Plan) Refusal(cause error) error {
+	if p.Unproven != "" {
+		cause = fmt.Errorf("%w\n%s", cause, p.Unproven)
+	}
+	return &StartError{p.Name, cause}
 }
 
 // Ready returns a [StartError] if the launcher could not start a binary.
@@ -89,13 +125,15 @@ func (p Plan) Allow(d time.Duration) time.Duration {
 }
 
 // direct runs a program as a child of this process.
-type direct struct{}
+type direct struct {
+	settings []result.Setting // for every program
+}
 
 func (direct) Ready(string) error { return nil }
 
-func (direct) Start(ctx context.Context, program Program) (Process, error) {
+func (d direct) Start(ctx context.Context, program Program) (Process, error) {
 	cmd := proc.Command(ctx, program.Path, program.Args...)
-	cmd.Dir = program.Dir
+	cmd.Dir, program.Settings = program.Dir, slices.Concat(d.settings, program.Settings)
 	cmd.Env = program.environment(cmd.Environ())
 	printed := new(tail)
 	cmd.Stderr = printed

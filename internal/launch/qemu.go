@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os/exec"
+	"regexp"
+
+	"golang.org/x/mod/semver"
 
 	"github.com/samebits/samebits/internal/target"
 )
@@ -40,11 +43,25 @@ func (q qemu) Start(ctx context.Context, program Program) (Process, error) {
 	} else if root != "" {
 		command = append(command, "-L", root)
 	}
-	switch q.goarch {
+	return direct{}.Start(ctx, program.through(append(command, qemuFlags(q.goarch)...)...))
+}
+
+func qemuFlags(goarch string) []string {
+	switch goarch {
 	case "amd64": // older qemu's default processor lacks FMA
-		command = append(command, "-cpu", "max")
+		return []string{"-cpu", "max"}
 	case "mips64le": // Linux mends unaligned accesses; qemu does so only for a processor that allows them
-		command = append(command, "-cpu", "Loongson-3A1000")
+		return []string{"-cpu", "Loongson-3A1000"}
 	}
-	return direct{}.Start(ctx, program.through(command...))
+	return nil
+}
+
+var qemuVersion = regexp.MustCompile(`version (\d+\.\d+)`)
+
+// qemuLacksV3 says why a qemu that printed this for --version can't run amd64-v3, or returns "".
+func qemuLacksV3(printed string) string {
+	if found := qemuVersion.FindStringSubmatch(printed); found != nil && semver.Compare("v"+found[1], "v7.2") < 0 {
+		return "qemu " + found[1] + " has no FMA for x86: install qemu-user 7.2 or later"
+	}
+	return ""
 }

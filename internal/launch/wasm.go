@@ -7,27 +7,44 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/samebits/samebits/internal/launch/wasmwire"
+	"github.com/samebits/samebits/internal/result"
 )
 
-// Wasm runs wasip1 programs in host processes. A process can be killed when a simulation hangs,
-// where making wazero interruptible would slow every loop many times over.
+// Wasm runs wasm programs in hosts: processes of wazero, or browsers. A host can be killed when a
+// simulation hangs, where making wazero interruptible would slow every loop many times over.
 //
 // Loading a binary takes longer than most runs do, so a host whose run has ended waits a moment for
 // another. Each run is a fresh instance, which shares nothing with those before it.
 type Wasm struct {
-	// Host returns the command line of a program that calls wasmhost.Main with the arguments that follow.
-	Host func(ctx context.Context) ([]string, error)
+	// start starts a host for a program's binary, which speaks wasmwire and ends with the context.
+	start    func(ctx context.Context, program Program) (Process, error)
+	idleTime time.Duration
 
 	mutex sync.Mutex
 	idle  []*wasmHost
+	alive sync.WaitGroup
+}
+
+// WazeroCommand returns the command line of a program that calls wasmhost.Main with the arguments that follow.
+type WazeroCommand func(ctx context.Context) ([]string, error)
+
+func newWazero(host WazeroCommand) *Wasm {
+	return &Wasm{idleTime: 3 * time.Second, start: func(ctx context.Context, program Program) (Process, error) {
+		command, err := host(ctx)
+		if err != nil {
+			return Process{}, err
+		}
+		// It outlives the run, and so stays out of that run's folder, which someone may want to remove.
+		return direct{}.Start(ctx, Program{Path: program.Path, Dir: os.TempDir()}.through(command...))
+	}}
 }
 
 const (
-	idleTime = 3 * time.Second
 	mostIdle = 4
 	// A worker ends by itself when its input does. A run that takes longer than this to do so costs its host.
 	graceTime = 200 * time.Millisecond
@@ -45,19 +62,19 @@ type wasmHost struct {
 // Ready finds nothing lacking.
 func (*Wasm) Ready(string) error { return nil }
 
-// Start runs a wasip1 program.
+// Start runs a wasm program.
 func (w *Wasm) Start(ctx context.Context, program Program) (Process, error) {
 	dir, err := filepath.Abs(program.Dir)
 	if err != nil {
 		return Process{}, err
 	}
-	host, err := w.take(ctx, program.Path)
+	host, err := w.take(ctx, program)
 	if err != nil {
 		return Process{}, err
 	}
 	run := &wasmRun{host: host}
 	// If the host has died, reading from it says how.
-	_ = run.send(wasmwire.Message{Start: &wasmwire.Run{Args: program.Args, Env: program.environment(os.Environ()), Dir: dir}})
+	_ = run.send(wasmwire.Message{Start: &wasmwire.Run{Args: program.Args, Env: program.wasmEnvironment(), Dir: dir, Chatty: program.Chatty}})
 
 	stdout, toStdout := io.Pipe()
 	ended := make(chan struct{})
@@ -83,22 +100,33 @@ func (w *Wasm) Start(ctx context.Context, program Program) (Process, error) {
 	return Process{run, stdout, func() Exit { <-ended; return exit }}, nil
 }
 
-func (w *Wasm) take(ctx context.Context, binary string) (*wasmHost, error) {
-	if host := w.remove(func(h *wasmHost) bool { return h.binary == binary }); host != nil {
+// wasmEnvironment lacks GOMAXPROCS: Go's wasm runtime has one thread, and crashes if told to use more.
+func (p Program) wasmEnvironment() []string {
+	return slices.DeleteFunc(p.environment(os.Environ()), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "" || name == string(result.Processors)
+	})
+}
+
+func (w *Wasm) take(ctx context.Context, program Program) (*wasmHost, error) {
+	if host := w.remove(func(h *wasmHost) bool { return h.binary == program.Path }); host != nil {
 		return host, nil
 	}
-	command, err := w.Host(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// It outlives the run, and so stays out of that run's folder, which someone may want to remove.
 	lasting, kill := context.WithCancel(context.WithoutCancel(ctx))
-	process, err := direct{}.Start(lasting, Program{Path: binary, Dir: os.TempDir()}.through(command...))
+	stopWatching := context.AfterFunc(ctx, kill)
+	defer stopWatching()
+	process, err := w.start(lasting, program)
 	if err != nil {
 		kill()
 		return nil, err
 	}
-	return &wasmHost{binary: binary, process: process, kill: kill, to: gob.NewEncoder(process.Stdin), from: gob.NewDecoder(process.Stdout)}, nil
+	w.alive.Add(1)
+	wait := process.Wait
+	process.Wait = sync.OnceValue(func() Exit {
+		defer w.alive.Done()
+		return wait()
+	})
+	return &wasmHost{binary: program.Path, process: process, kill: kill, to: gob.NewEncoder(process.Stdin), from: gob.NewDecoder(process.Stdout)}, nil
 }
 
 // keep lets a host wait for another run. One that is still waiting when this process ends sees its input end, and exits.
@@ -108,15 +136,16 @@ func (w *Wasm) keep(host *wasmHost) {
 	if len(w.idle) >= mostIdle {
 		w.idle[0].timer.Reset(0)
 	}
-	w.idle, host.timer = append(w.idle, host), time.AfterFunc(idleTime, func() {
+	w.idle, host.timer = append(w.idle, host), time.AfterFunc(w.idleTime, func() {
 		if w.remove(func(h *wasmHost) bool { return h == host }) != nil {
 			host.end()
 		}
 	})
 }
 
-// Close ends the hosts that are waiting.
+// Close ends the hosts that are waiting, and returns once all have gone. No run may be going on.
 func (w *Wasm) Close() {
+	defer w.alive.Wait()
 	for anyHost := func(*wasmHost) bool { return true }; ; {
 		host := w.remove(anyHost)
 		if host == nil {

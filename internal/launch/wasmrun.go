@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -44,7 +45,9 @@ func (r *wasmRun) relay(stdout io.Writer) (exit Exit, reusable bool) {
 		var message wasmwire.Message
 		if r.host.from.Decode(&message) != nil {
 			r.over.Store(true)
-			return r.host.end(), false
+			exit = r.host.end()
+			exit.LastWords = cmp.Or(exit.LastWords, printed.lastWords())
+			return exit, false
 		}
 		if _, _ = printed.Write(message.Stderr); len(message.Stdout) > 0 {
 			_, _ = stdout.Write(message.Stdout) // it fails once nobody wants it

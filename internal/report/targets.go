@@ -5,13 +5,14 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
 )
 
 // TargetRow is a target and how this machine would run it.
 type TargetRow struct {
 	result.Target
-	Core bool
+	Set string // the first of core, all and web that holds it
 }
 
 // Targets prints the table of `samebits targets`.
@@ -19,19 +20,20 @@ func Targets(w io.Writer, rows []TargetRow) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "TARGET\tSET\tRUNS")
 	for _, row := range rows {
-		set, runs := "all", "in "+row.Runner
-		if row.Core {
-			set = "core"
-		}
+		runs := "in " + row.Runner
 		switch {
 		case row.Missing != "":
 			runs = "skipped: " + row.Missing
+		case row.Via != "":
+			runs = "through " + row.Via + map[bool]string{true: ", emulated"}[row.Emulated]
+		case row.Runner == "browser":
+			runs = "in the browser, headless"
 		case row.Emulated:
 			runs = "under " + row.Runner + ", emulated"
 		case row.Runner == "native":
 			runs = "natively"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Name, set, runs)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Name, row.Set, printable.Line(runs))
 	}
 	return table.Flush()
 }

@@ -46,7 +46,9 @@ func Text(w io.Writer, report *result.Report) {
 		fileLines(w, report.Files)
 		return
 	}
-	fmt.Fprintln(w, tally(report))
+	if fmt.Fprintln(w, tally(report)); report.Uncompared != "" {
+		fmt.Fprintln(w, yellow("NOTE"), report.Uncompared)
+	}
 }
 
 func tally(report *result.Report) string {

@@ -72,6 +72,7 @@ const (
 	CauseEnvironment  Cause = "environment"
 	CauseSnapshot     Cause = "snapshot"
 	CauseObserver     Cause = "observer"
+	CausePlatformCode Cause = "platform-code"
 	CauseCodeChange   Cause = "code-change"
 	CauseUnknown      Cause = "unknown"
 )

@@ -17,6 +17,8 @@ type Report struct {
 	Results  []Result  `json:"results"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	Files    []File    `json:"files,omitempty"` // of an update
+	// Uncompared says which of the two families, x86 and those that fuse, was left out of a check.
+	Uncompared string `json:"uncompared,omitempty"`
 }
 
 // Version is the number of the report's format.
@@ -42,15 +44,21 @@ type File struct {
 type Target struct {
 	Name     string `json:"name"`
 	Runner   string `json:"runner,omitempty"`
+	Via      string `json:"via,omitempty"` // the user's command or host, if they gave the runner
 	Emulated bool   `json:"emulated,omitempty"`
 	Class    string `json:"class,omitempty"`
 	Go       string `json:"go,omitempty"`
 	Missing  string `json:"missing,omitempty"`
 }
 
-// Label names the target, and says if it is emulated.
+// Label names the target, and says where it ran if that was emulated or the user's choice.
 func (t Target) Label() string {
-	if t.Emulated {
+	switch {
+	case t.Via != "" && t.Emulated:
+		return t.Name + " (" + t.Via + ", emulated)"
+	case t.Via != "":
+		return t.Name + " (" + t.Via + ")"
+	case t.Emulated:
 		return t.Name + " (" + t.Runner + ")"
 	}
 	return t.Name

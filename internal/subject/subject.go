@@ -5,6 +5,7 @@
 package subject
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -27,6 +28,8 @@ type Subject interface {
 type Source interface {
 	Subject
 	Package() *build.Package
+	// Recipe returns what its usual workers are compiled from.
+	Recipe() build.Recipe
 	// In returns the same subject in another copy of its module.
 	In(ctx context.Context, moduleDir string) (Source, error)
 }
@@ -99,4 +102,15 @@ func AboutPackage(p *build.Package) About {
 		about.Profile = relative
 	}
 	return about
+}
+
+// Compile builds a recipe for a plan, and returns it as a program that runs in dir, or in the current folder for "".
+func Compile(ctx context.Context, pkg *build.Package, recipe build.Recipe, plan launch.Plan, variant build.Variant, dir string) (program launch.Program, diagnostics []byte, err error) {
+	variant.Switches.NoCPUFMA = plan.NoFMA && !plan.HeedsGODEBUG() && !variant.Switches.PureMath
+	binary, err := pkg.Compile(ctx, recipe, plan.GOOS, plan.Target, variant)
+	if err != nil {
+		return program, nil, err
+	}
+	program = launch.Program{Path: binary.Path, Dir: dir, Data: pkg.DataFolder(cmp.Or(dir, pkg.Go.Dir)), Glue: binary.Glue}
+	return program, binary.Diagnostics, plan.Ready(binary.Path)
 }

@@ -25,8 +25,8 @@ func Real(t testing.TB, dir, pattern string) *fleet.Builder {
 	if err != nil {
 		t.Fatal(err)
 	}
-	machine := fleet.MachineFor(source.Package())
-	t.Cleanup(machine.Wasm.Close)
+	machine := fleet.MachineFor(t.Context(), source.Package())
+	t.Cleanup(machine.Close)
 	return &fleet.Builder{Subject: source, Machine: machine}
 }
 
@@ -37,8 +37,8 @@ type Game func(target string) []sim.Scenario
 // machine is an amd64 that can run arm64 and 386 too. Of those three, arm64 alone is of another float class.
 func Fake(t testing.TB, game Game) *fleet.Builder {
 	about := subject.About{Name: "./game", Words: []string{"./game"}, ModuleDir: t.TempDir(), Owner: "./game"}
-	machine := launch.Machine{GOOS: "linux", GOARCH: "amd64", Own: map[string]launch.Plan{}}
-	for _, t := range target.All() {
+	machine := &launch.Machine{GOOS: "linux", GOARCH: "amd64", Own: map[string]launch.Plan{}}
+	for _, t := range target.Known() {
 		plan := launch.Plan{Target: t, Runner: launch.Native}
 		if !slices.Contains([]string{"amd64", "arm64", "386"}, t.Name) {
 			plan = launch.Plan{Target: t, Missing: "the fake machine lacks it"}

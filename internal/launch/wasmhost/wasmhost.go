@@ -94,10 +94,8 @@ func (h host) run(ctx context.Context, run wasmwire.Run, stdin io.ReadCloser) {
 		WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
 		WithFSConfig(wazero.NewFSConfig().WithDirMount(volume+string(filepath.Separator), "/"))
 	for _, entry := range run.Env {
-		// Go's wasm runtime has one thread, and crashes if told to use more.
-		if key, value, _ := strings.Cut(entry, "="); key != "" && key != "GOMAXPROCS" {
-			config = config.WithEnv(key, value)
-		}
+		key, value, _ := strings.Cut(entry, "=")
+		config = config.WithEnv(key, value)
 	}
 
 	ending := wasmwire.Message{Exited: true}

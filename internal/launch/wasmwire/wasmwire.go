@@ -1,4 +1,4 @@
-// Package wasmwire is what passes, as gobs, between the wasm launcher and its host process. It is a
+// Package wasmwire is what passes, as gobs, between the wasm launcher and its hosts. It is a
 // package of its own so that the launcher need not link wazero.
 package wasmwire
 
@@ -21,6 +21,7 @@ type Message struct {
 type Run struct {
 	Args, Env []string
 	Dir       string // absolute
+	Chatty    bool   // its output may be held back for a moment
 }
 
 // Stream returns a writer that passes each write to send.

@@ -38,7 +38,7 @@ func newSession(ctx context.Context, plan launch.Plan) (s *session, end func()) 
 
 // start returns a process whose Wait may be called any number of times.
 func (s *session) start(ctx context.Context, program launch.Program) (launch.Process, error) {
-	program.Settings = slices.Concat(program.Settings, s.settings)
+	program.Settings, program.Chatty = slices.Concat(program.Settings, s.settings), true
 	process, err := s.plan.Start(ctx, program)
 	if err != nil {
 		return process, err
@@ -80,18 +80,9 @@ func newWorker(plan launch.Plan, scenarios []protocol.Scenario, adapt func(s *se
 	return w
 }
 
-// compile builds a recipe, and makes sure that the plan's launcher could start it.
-func compile(ctx context.Context, pkg *build.Package, recipe build.Recipe, plan launch.Plan, variant build.Variant) (build.Binary, error) {
-	binary, err := pkg.Compile(ctx, recipe, plan.GOOS, plan.Target, variant)
-	if err == nil {
-		err = plan.Ready(binary.Path)
-	}
-	return binary, err
-}
-
 // describeBuild says what a worker of scenarios would say of itself. There is no float class: only
 // code in the binary could take a fingerprint, and the module need not have samebits.
-func describeBuild(w *client.Worker, pkg *build.Package, binary build.Binary, variant build.Variant) {
-	w.Go, w.Diagnostics = cmp.Or(variant.Toolchain, pkg.Settings.GOVERSION), binary.Diagnostics
+func describeBuild(w *client.Worker, pkg *build.Package, diagnostics []byte, variant build.Variant) {
+	w.Go, w.Diagnostics = cmp.Or(variant.Toolchain, pkg.Settings.GOVERSION), diagnostics
 	w.Fingerprint = floatprobe.Fingerprint{OS: w.GOOS, Arch: w.GOARCH, Go: w.Go, Fuses: w.Fuses && !variant.Switches.NoFusion}
 }

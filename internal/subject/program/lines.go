@@ -103,7 +103,8 @@ func (l *lines) end() (launch.Exit, error) {
 	if !errors.Is(l.err, io.EOF) {
 		return launch.Exit{}, l.err
 	}
-	return l.stream.Wait(), nil
+	exit := l.stream.Wait()
+	return exit, exit.Lost
 }
 
 // A stream is a process's output, which ends when the process does. It kills one that falls silent.

@@ -50,6 +50,7 @@ func findMain(ctx context.Context, place build.Place, pattern string) (*build.Pa
 }
 
 func (p goProgram) Package() *build.Package { return p.pkg }
+func (p goProgram) Recipe() build.Recipe    { return build.Recipe{Main: p.pkg.ImportPath} }
 func (p goProgram) Close() error            { return p.pkg.Close() }
 
 func (p goProgram) About() subject.About {
@@ -68,13 +69,14 @@ func (p goProgram) In(ctx context.Context, moduleDir string) (subject.Source, er
 }
 
 func (p goProgram) Worker(ctx context.Context, plan launch.Plan, variant build.Variant, timeout time.Duration) (*client.Worker, error) {
-	binary, err := compile(ctx, p.pkg, build.Recipe{Main: p.pkg.ImportPath}, plan, variant)
+	program, diagnostics, err := compile(ctx, p.pkg, p.Recipe(), plan, variant, "")
 	if err != nil {
 		return nil, err
 	}
-	w, err := p.worker(ctx, plan, launch.Program{Path: binary.Path, Args: p.Args}, timeout)
+	program.Args = p.Args
+	w, err := p.worker(ctx, plan, program, timeout)
 	if err == nil {
-		describeBuild(w, p.pkg, binary, variant)
+		describeBuild(w, p.pkg, diagnostics, variant)
 	}
 	return w, err
 }

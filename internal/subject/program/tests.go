@@ -49,7 +49,7 @@ func findTests(ctx context.Context, place build.Place, pattern string, run testP
 	if len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) == 0 {
 		err = fmt.Errorf("%s has no tests", pattern)
 	} else {
-		err = pkg.Reload(ctx, t.recipe())
+		err = pkg.Reload(ctx, t.Recipe())
 	}
 	if err != nil {
 		return nil, errors.Join(err, pkg.Close())
@@ -60,7 +60,7 @@ func findTests(ctx context.Context, place build.Place, pattern string, run testP
 	return t, nil
 }
 
-func (t *tests) recipe() build.Recipe    { return build.Recipe{Main: t.pkg.ImportPath, Test: true} }
+func (t *tests) Recipe() build.Recipe    { return build.Recipe{Main: t.pkg.ImportPath, Test: true} }
 func (t *tests) Package() *build.Package { return t.pkg }
 func (t *tests) Close() error            { return t.pkg.Close() }
 
@@ -79,11 +79,11 @@ func (t *tests) In(ctx context.Context, moduleDir string) (subject.Source, error
 }
 
 func (t *tests) Worker(ctx context.Context, plan launch.Plan, variant build.Variant, timeout time.Duration) (*client.Worker, error) {
-	binary, err := compile(ctx, t.pkg, t.recipe(), plan, variant)
+	binary, diagnostics, err := compile(ctx, t.pkg, t.Recipe(), plan, variant, t.pkg.Dir)
 	if err != nil {
 		return nil, err
 	}
-	program := testBinary{t, binary.Path, timeout}
+	program := testBinary{t, binary, timeout}
 	s, end := newSession(ctx, plan)
 	defer end()
 	// Listing also shows whether the binary can start here.
@@ -105,14 +105,14 @@ func (t *tests) Worker(ctx context.Context, plan launch.Plan, variant build.Vari
 		scenarios = append(scenarios, protocol.Scenario{Name: name, Ticks: 1, Players: 1})
 	}
 	w := newWorker(plan, scenarios, func(s *session, name string) serve.Adapter { return program.run(s, name) })
-	describeBuild(w, t.pkg, binary, variant)
+	describeBuild(w, t.pkg, diagnostics, variant)
 	return w, nil
 }
 
 // A testBinary is the tests as built for one target.
 type testBinary struct {
 	*tests
-	path    string
+	program launch.Program
 	timeout time.Duration
 }
 
@@ -133,7 +133,7 @@ func (b testBinary) list(s *session) (names []string, err error) {
 		err = fmt.Errorf("the test binary %v", exit)
 	}
 	if err != nil && s.ctx.Err() == nil {
-		err = &launch.StartError{Target: s.plan.Name, Cause: err}
+		err = s.plan.Refusal(err)
 	}
 	return names, err
 }
@@ -155,7 +155,8 @@ func (b testBinary) withMatches(s *session, names []string) ([]string, error) {
 
 // execute runs the binary in its package's folder, as go test does, and passes on each line that it prints.
 func (b testBinary) execute(s *session, args []string, each func(line string)) (launch.Exit, error) {
-	lines, err := b.runner.start(s, launch.Program{Path: b.path, Args: args, Dir: b.pkg.Dir}, b.timeout)
+	b.program.Args = args
+	lines, err := b.runner.start(s, b.program, b.timeout)
 	if err != nil {
 		return launch.Exit{}, err
 	}

@@ -82,6 +82,7 @@ func (s *source) prepare(ctx context.Context, first home) (err error) {
 
 func (s source) About() subject.About    { return subject.AboutPackage(s.pkg) }
 func (s source) Package() *build.Package { return s.pkg }
+func (s source) Recipe() build.Recipe    { return s.recipe(build.Variant{}) }
 func (s source) Close() error            { return s.pkg.Close() }
 
 func (s source) In(ctx context.Context, moduleDir string) (subject.Source, error) {
@@ -89,20 +90,22 @@ func (s source) In(ctx context.Context, moduleDir string) (subject.Source, error
 }
 
 func (s source) Worker(ctx context.Context, plan launch.Plan, variant build.Variant, timeout time.Duration) (*client.Worker, error) {
-	binary, err := s.pkg.Compile(ctx, s.recipe(variant), plan.GOOS, plan.Target, variant)
+	program, diagnostics, err := subject.Compile(ctx, s.pkg, s.recipe(variant), plan, variant, s.pkg.Dir)
 	if _, refused := errors.AsType[*build.Error](err); refused {
 		return nil, s.blameSetUp(ctx, err)
 	} else if err != nil {
 		return nil, err
 	}
-	if err := plan.Ready(binary.Path); err != nil {
-		return nil, err
-	}
 	w := client.New(plan, timeout, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
-		return plan.Start(ctx, launch.Program{Path: binary.Path, Dir: s.pkg.Dir, Settings: settings})
+		program := program
+		program.Settings = settings
+		return plan.Start(ctx, program)
 	})
-	w.Diagnostics = binary.Diagnostics
-	if err := w.Describe(ctx); err != nil {
+	w.Diagnostics = diagnostics
+	if err = w.Describe(ctx); err == nil {
+		err = w.CheckPremise(variant.Switches.NoFusion)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.pkg.Pattern, err)
 	}
 	return w, nil

@@ -8,8 +8,8 @@ const maxTogether = 4
 // Search returns lines at which the choice is enough to change the result: one if it can, and
 // otherwise a few that do so together. It returns none if it takes more than a few.
 // The caller has seen that all the lines change the result and that none do not.
-func Search(lines []Line, changes func(chosen []Line) (bool, error)) ([]Line, error) {
-	var needed []Line
+func Search[L any](lines []L, changes func(chosen []L) (bool, error)) ([]L, error) {
+	var needed []L
 	for len(lines) > 0 && len(needed) < maxTogether {
 		// With those needed, lines[:high] changes the result and lines[:low] does not.
 		low, high := 0, len(lines)

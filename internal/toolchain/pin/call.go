@@ -64,7 +64,7 @@ func newCall(ctx context.Context, g gotool.Go, args []string) (*call, error) {
 }
 
 func parseGOFLAGS(goflags string) ([]flag, error) {
-	words, err := SplitQuoted(goflags)
+	words, err := gotool.SplitQuoted(goflags)
 	if err != nil {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
@@ -81,28 +81,6 @@ func parseFlag(word string) (f flag, hasValue bool) {
 		f.value = "true"
 	}
 	return f, hasValue
-}
-
-// SplitQuoted splits GOFLAGS or CC as the go command does: a word may be wrapped in quotes, and has no escapes.
-func SplitQuoted(text string) ([]string, error) {
-	const space = " \t\r\n"
-	var words []string
-	for {
-		text = strings.TrimLeft(text, space)
-		switch {
-		case text == "":
-			return words, nil
-		case text[0] == '"' || text[0] == '\'':
-			word, rest, closed := strings.Cut(text[1:], text[:1])
-			if !closed {
-				return nil, fmt.Errorf("a %c is never closed", text[0])
-			}
-			words, text = append(words, word), rest
-		default:
-			end := strings.IndexAny(text+" ", space)
-			words, text = append(words, text[:end]), text[end:]
-		}
-	}
 }
 
 // args returns the go command's arguments after its verb. The added flags come last, where they win.

@@ -53,7 +53,7 @@ func TestReadsFlagsAsTheGoCommandDoes(t *testing.T) {
 func FuzzSplitQuoted(f *testing.F) {
 	f.Add(`-a '-gcflags=all=-N -l' "-x"`)
 	f.Fuzz(func(t *testing.T, text string) {
-		words, err := SplitQuoted(text)
+		words, err := gotool.SplitQuoted(text)
 		if err == nil && !strings.ContainsAny(text, `'"`) && strings.Join(words, "") != strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "").Replace(text) {
 			t.Errorf("%q split into %q", text, words)
 		}

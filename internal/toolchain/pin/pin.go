@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/samebits/samebits/internal/launch/proc"
@@ -21,6 +22,7 @@ type Switches struct {
 	NoFusion    bool // turn fused multiply-add off in all packages, and in their C
 	NoFusionInC bool // turn it off in C alone
 	PureMath    bool // turn the assembly of package math off
+	NoCPUFMA    bool // make that assembly do as on an amd64 without FMA, whatever GODEBUG says
 
 	// GCFlags are further "pattern=flags" for experiments. They add to the user's own flags, and
 	// win over NoFusion.
@@ -67,7 +69,7 @@ func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writ
 // apply calls build with the go command and the arguments, after its verb, that carry the switches.
 func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(*call, []string) error) error {
 	pinning := s.NoFusion || s.PureMath
-	if !pinning && !s.NoFusionInC && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
+	if !pinning && !s.NoFusionInC && !s.NoCPUFMA && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
 		return build(&call{Go: g}, args)
 	}
 	call, err := newCall(ctx, g, args)
@@ -88,7 +90,7 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 		return err
 	}
 	maps.Copy(files, s.Overlay)
-	if s.PureMath || files.touches(call.settings.GOROOT) {
+	if s.PureMath || s.NoCPUFMA || files.touches(call.settings.GOROOT) {
 		root := call.settings.GOROOT
 		if err := call.leaveModuleCache(ctx); err != nil {
 			return err
@@ -97,6 +99,13 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 	}
 	if s.PureMath {
 		if err := files.turnOffAssembly(call.mathDir()); err != nil {
+			return err
+		}
+	}
+	if s.NoCPUFMA {
+		// A release that has no such variable fails to compile this, and so can't pass for having obeyed.
+		const source = "package math\n\nfunc init() { useFMA = false }\n"
+		if files[filepath.Join(call.mathDir(), "samebits_amd64.go")], err = keep("nofma.go", []byte(source)); err != nil {
 			return err
 		}
 	}

@@ -74,6 +74,8 @@ func (c *connection) receive(tick int, patience time.Duration) (protocol.Reply, 
 			return reply, c.ctx.Err()
 		case !open && c.garbled != nil:
 			return reply, fmt.Errorf("the worker sent %w", c.garbled)
+		case !open && c.exit.Lost != nil:
+			return reply, c.exit.Lost
 		case !open:
 			return reply, &trace.Crash{Kind: trace.Exited, Tick: tick, What: "the simulation " + c.exit.String()}
 		case reply.Error != "":

@@ -33,6 +33,7 @@ type Worker struct {
 	launch.Plan
 	protocol.Description
 	Diagnostics []byte // what the compiler printed
+	Caveat      string // how it is less than its target's name promises, if it is
 
 	start   Starter
 	timeout time.Duration
@@ -58,7 +59,7 @@ func (w *Worker) Describe(ctx context.Context) error {
 	if crash, ok := trace.AsCrash(err); ok && reply.Crash != nil {
 		return fmt.Errorf("on %s, Scenarios failed: %s", w.Name, crash.What)
 	} else if ok {
-		return &launch.StartError{Target: w.Name, Cause: errors.New(crash.What)}
+		return w.Refusal(errors.New(crash.What))
 	} else if err != nil {
 		return err
 	}
@@ -79,7 +80,9 @@ func (w *Worker) Class() string {
 
 // Summary returns the worker's part of a report.
 func (w *Worker) Summary() result.Target {
-	return result.Target{Name: w.Name, Runner: string(w.Runner), Emulated: w.Emulated, Class: w.Class(), Go: w.Go}
+	summary := w.Plan.Summary()
+	summary.Class, summary.Go = w.Class(), w.Go
+	return summary
 }
 
 // Scenario returns the scenario of a name.

@@ -43,7 +43,7 @@ func play(name string, ticks int, step func(g *game, tick int)) sim.Scenario {
 func Scenarios() []sim.Scenario {
 	return []sim.Scenario{
 		play("arch-switch", 5, func(g *game, tick int) {
-			if runtime.GOARCH == "arm64" && tick == 3 {
+			if runtime.GOARCH == "arm64" && tick == 3 { // FAULT
 				g.N++
 			}
 		}),

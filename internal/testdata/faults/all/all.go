@@ -13,6 +13,8 @@ import (
 	"faults/globalid"
 	"faults/globalrand"
 	"faults/intwidth"
+	"faults/jsbranch"
+	"faults/jsfile"
 	"faults/localzone"
 	"faults/maporder"
 	"faults/mathexp"
@@ -46,6 +48,8 @@ func Scenarios() []sim.Scenario {
 		globalid.Scenarios(),
 		globalrand.Scenarios(),
 		intwidth.Scenarios(),
+		jsbranch.Scenarios(),
+		jsfile.Scenarios(),
 		localzone.Scenarios(),
 		maporder.Scenarios(),
 		mathexp.Scenarios(),

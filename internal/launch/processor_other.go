@@ -1,0 +1,5 @@
+//go:build !windows
+
+package launch
+
+func windowsProcessor() string { return "" }
