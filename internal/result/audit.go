@@ -10,7 +10,7 @@ type Audit struct {
 	GoVersion, GOOS, GOARCH string
 
 	// Fused lists fused instructions by line, in order of package, file and line. Calls of
-	// math.FMA are left out.
+	// math.FMA are left out. On wasm they are the relaxed SIMD instructions.
 	Fused []FusedSite
 	// Deliberate counts the instructions that were left out.
 	Deliberate int
