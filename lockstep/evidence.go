@@ -11,24 +11,28 @@ import (
 
 // evidence is a peer's two files, named as in skirmish-20260102-150405-player1.replay.
 type evidence struct {
+	dir    string
 	stem   string
 	replay *os.File
 }
 
-// newEvidence gives the config a file to record in, if it has none.
-func newEvidence(dir string, c *Config) (evidence, error) {
+// open makes the folder, and gives the config a file to record in if it has none.
+func (e *evidence) open(c *Config) error {
 	name := fmt.Sprintf("%s-%s-player%d", c.Scenario.Name, time.Now().UTC().Format("20060102-150405"), c.Player)
-	e := evidence{stem: filepath.Join(dir, name)}
+	e.stem = filepath.Join(e.dir, name)
 	err := os.MkdirAll(filepath.Dir(e.stem), 0o777)
 	if err == nil && c.Replay == nil {
 		e.replay, err = e.create(".replay")
 		c.Replay = e.replay
 	}
-	return e, err
+	if err != nil {
+		return fmt.Errorf("the match can't be recorded on disk (ConnectInMemory needs none): %w", err)
+	}
+	return nil
 }
 
 // create numbers the name if it is taken.
-func (e evidence) create(suffix string) (*os.File, error) {
+func (e *evidence) create(suffix string) (*os.File, error) {
 	for n, path := 2, e.stem+suffix; ; n, path = n+1, fmt.Sprintf("%s-%d%s", e.stem, n, suffix) {
 		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 		if !errors.Is(err, fs.ErrExist) {
@@ -37,7 +41,7 @@ func (e evidence) create(suffix string) (*os.File, error) {
 	}
 }
 
-func (e evidence) writeReport(r *Report) (path string, err error) {
+func (e *evidence) writeReport(r *Report) (path string, err error) {
 	file, err := e.create(".report.json")
 	if err == nil {
 		err = errors.Join(r.Write(file), file.Close())
@@ -48,16 +52,23 @@ func (e evidence) writeReport(r *Report) (path string, err error) {
 	return file.Name(), nil
 }
 
-func (e evidence) replayPath() string {
-	if e.replay == nil {
+func (e *evidence) replayPath() string {
+	if e == nil || e.replay == nil {
 		return ""
 	}
 	return e.replay.Name()
 }
 
-func (e evidence) close() error {
-	if e.replay == nil {
+func (e *evidence) close() error {
+	if e == nil || e.replay == nil {
 		return nil
 	}
 	return e.replay.Close()
+}
+
+// discard removes the closed replay of a match that never started.
+func (e *evidence) discard() {
+	if path := e.replayPath(); path != "" {
+		_ = os.Remove(path) // the error that matters is why the match did not start
+	}
 }

@@ -2,8 +2,9 @@
 // The peers compare state hashes as they go. If those ever differ, each has a [Report], and
 // `samebits diff` reads the tick, the values and the side at fault from two of them.
 //
-// Use [Connect] to play over TCP or UDP. For another transport, or for a test with a made-up clock,
-// drive a [Session] yourself: it opens nothing, reads no clock and starts no goroutine.
+// Use [Connect] to play over TCP or UDP, and [ConnectInMemory] where there is no disk, as in a browser.
+// For another transport, or for a test with a made-up clock, drive a [Session] yourself: it opens nothing,
+// reads no clock and starts no goroutine.
 //
 // A player who leaves or falls silent is dropped at the same tick by all who remain, and has a nil
 // input from then on. A session that can't be sure of that ends with an error.

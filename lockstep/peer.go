@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"time"
 )
 
-// Peer plays a [Session] over network connections, by the real clock, and leaves its evidence on disk.
+// Peer plays a [Session] over network connections, by the real clock, and keeps its evidence on disk or in memory.
 // It is not safe for concurrent use, and the simulation runs only on the goroutine that calls it.
+//
+// In a browser, only [Peer.Update] may be called from a callback of package syscall/js. Connecting, Run and
+// Close wait for packets, and none arrives until the callback has returned.
 type Peer struct {
 	session *Session
 	wires   []*wire // by player; nil for the local one
@@ -18,7 +22,7 @@ type Peer struct {
 	closed  chan struct{}
 	hello   []byte
 
-	evidence   evidence
+	evidence   *evidence // nil for a peer that writes no files
 	reportPath string
 	fileErr    error
 }
@@ -29,9 +33,20 @@ type Peer struct {
 // The handshake may take as long as [Config.Timeout].
 //
 // The match is recorded in a new file in dir, unless [Config.Replay] is set. If the session ends with an error,
-// a report is written there too. Connect creates dir if need be, and never overwrites a file.
-func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (_ *Peer, err error) {
-	p := &Peer{wires: make([]*wire, len(conns)), inbox: make(chan arrival, 1024), closed: make(chan struct{})}
+// a report is written there too. Connect creates dir if need be, and never overwrites a file. If it can't
+// create the folder or the replay, it fails before the handshake. An empty dir is the current folder.
+func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (*Peer, error) {
+	return connect(ctx, c, conns, &evidence{dir: dir})
+}
+
+// ConnectInMemory is [Connect] for a program with no disk, such as a page in a browser. It creates no folder and
+// no file. Take the evidence from [Session.Replay] and [Session.Report], before or after [Peer.Close].
+func ConnectInMemory(ctx context.Context, c Config, conns []net.Conn) (*Peer, error) {
+	return connect(ctx, c, conns, nil)
+}
+
+func connect(ctx context.Context, c Config, conns []net.Conn, files *evidence) (_ *Peer, err error) {
+	p := &Peer{wires: make([]*wire, len(conns)), inbox: make(chan arrival, 1024), closed: make(chan struct{}), evidence: files}
 	for player, conn := range conns {
 		if conn != nil {
 			p.wires[player] = newWire(conn)
@@ -42,6 +57,7 @@ func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (_ *Pe
 	defer func() {
 		if err != nil {
 			p.release()
+			p.evidence.discard()
 		}
 	}()
 	if c, err = c.completed(); err != nil {
@@ -55,10 +71,13 @@ func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (_ *Pe
 	if p.hello, err = c.Hello.MarshalBinary(); err != nil {
 		return nil, err
 	}
-	if err := p.greet(ctx, &c); err != nil {
-		return nil, err
+	// After the handshake, the others would have started a match without this peer.
+	if files != nil {
+		if err := files.open(&c); err != nil {
+			return nil, err
+		}
 	}
-	if p.evidence, err = newEvidence(dir, &c); err != nil {
+	if err := p.greet(ctx, &c); err != nil {
 		return nil, err
 	}
 	if p.session, err = New(c, func(player int, packet []byte) { p.wires[player].send(packet) }); err != nil {
@@ -81,7 +100,7 @@ func (p *Peer) Update() (playing bool) {
 	}
 	p.session.Update(time.Now())
 	// The report is written now, in case the game never gets to Close.
-	if p.session.Err() != nil && p.reportPath == "" && p.fileErr == nil {
+	if p.session.Err() != nil && p.evidence != nil && p.reportPath == "" && p.fileErr == nil {
 		p.reportPath, p.fileErr = p.evidence.writeReport(p.session.Report())
 	}
 	return !p.session.ended
@@ -98,17 +117,26 @@ func (p *Peer) deliver(a arrival) {
 // Run plays the match to its end and closes the peer, for a program without a frame loop.
 // If ctx ends first, the local player leaves and the error is the context's.
 func (p *Peer) Run(ctx context.Context) error {
-	for tick := -1; p.Update(); {
+	for tick, yieldedAt := -1, p.session.now; p.Update(); {
 		if err := ctx.Err(); err != nil {
 			return cmp.Or(p.Close(), err)
 		}
 		if p.session.match.Tick() == tick {
 			p.wait()
 		}
+		// Wasm has one thread and no preemption, and a player who is left alone may never have to wait. Only
+		// a sleep lets the connections, the context's timer and a page's events have their turn.
+		if runtime.GOARCH == "wasm" && p.session.now-yieldedAt >= longestTurn {
+			time.Sleep(time.Millisecond)
+			yieldedAt = p.session.now
+		}
 		tick = p.session.match.Tick()
 	}
 	return p.Close()
 }
+
+// longestTurn is how long Run keeps wasm's only thread, give or take one Update.
+const longestTurn = 50 * time.Millisecond
 
 // wait returns when there may be work: a packet has come, a tick is due, or it is time to send again.
 func (p *Peer) wait() {

@@ -1,11 +1,15 @@
 package lockstep
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +17,7 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/floatprobe/handshake"
+	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
 )
 
@@ -201,6 +206,125 @@ func TestConnectExplainsAPeerThatIsNoPeer(t *testing.T) {
 	}
 	_, err := Connect(t.Context(), realConfig(2, 10), []net.Conn{nil}, t.TempDir())
 	wantError(t, err, nil, "give 2 connections")
+}
+
+// inMemory plays a match of two with no files, and gives each peer to play.
+func inMemory(t *testing.T, c Config, adjust func(*Config), play func(int, *Peer) error) (peers [2]*Peer, errs [2]error) {
+	var group sync.WaitGroup
+	for player, conns := range mesh(t, 2, pipePair) {
+		c := c
+		c.Player = player
+		adjust(&c)
+		group.Go(func() {
+			if peers[player], errs[player] = ConnectInMemory(t.Context(), c, conns); errs[player] == nil {
+				errs[player] = play(player, peers[player])
+			}
+		})
+	}
+	group.Wait()
+	return peers, errs
+}
+
+func TestInMemoryHandsOverTheEvidenceAndWritesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	c := realConfig(2, 100)
+	peers, errs := inMemory(t, c, func(*Config) {}, running(t))
+	for player, peer := range peers {
+		result, err := replay.Verify(bytes.NewReader(must(peer.Session().Replay())), c.Scenario)
+		if errs[player] != nil || err != nil || result.Hash != soloHash(t, c.Scenario) {
+			t.Errorf("player %d: %v; replay of %d ticks, %v", player, errs[player], result.Ticks, err)
+		}
+	}
+
+	peers, errs = inMemory(t, c, slipping(1, 33), running(t))
+	for player, peer := range peers {
+		wantError(t, errs[player], nil, "tick 40, and last agreed at tick 30")
+		report := peer.Session().Report()
+		if report.Error != errs[player].Error() || stateAt(report, 33) == nil || len(report.Replay) == 0 {
+			t.Errorf("player %d: %+v", player, report)
+		}
+		if replay, report := peer.Files(); replay != "" || report != "" {
+			t.Errorf("player %d has the files %q and %q", player, replay, report)
+		}
+	}
+
+	_, errs = inMemory(t, c, func(c *Config) { c.Hello.Build = "ab"[c.Player:] }, running(t))
+	wantError(t, errs[0], handshake.ErrBuild, "player 1")
+	if left := must(os.ReadDir(".")); len(left) > 0 {
+		t.Errorf("wrote %v", left)
+	}
+}
+
+func TestAnEmptyDirIsTheCurrentFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var group sync.WaitGroup
+	for player, conns := range mesh(t, 2, pipePair) {
+		c := realConfig(2, 10)
+		c.Player = player
+		group.Go(func() { _ = must(Connect(t.Context(), c, conns, "")).Run(t.Context()) })
+	}
+	group.Wait()
+	if replays := must(filepath.Glob("*.replay")); len(replays) != 2 {
+		t.Errorf("wrote %v", replays)
+	}
+}
+
+func TestFilesThatCannotBeMadeFailBeforeTheHandshake(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(file, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	dirs := map[string]string{"folder": filepath.Join(file, "matches")}
+	if runtime.GOOS == "linux" {
+		dirs["replay"] = "/proc" // a folder in which not even root can create a file
+	}
+	for what, dir := range dirs {
+		ours, theirs := net.Pipe()
+		heard := make(chan []byte)
+		go func() { heard <- must(io.ReadAll(theirs)) }()
+		c := realConfig(2, 10)
+		c.Timeout = time.Second
+		_, err := Connect(t.Context(), c, []net.Conn{nil, ours}, dir)
+		if _, ok := errors.AsType[*fs.PathError](err); !ok {
+			t.Errorf("%s: got %v", what, err)
+		}
+		if sent := <-heard; len(sent) > 0 {
+			t.Errorf("%s: the peer was sent %d bytes", what, len(sent))
+		}
+	}
+}
+
+// This can fail only on wasm, where nothing else runs until Run lets it.
+func TestRunAloneLetsOtherGoroutinesRun(t *testing.T) {
+	c := realConfig(2, 0)
+	inMemory(t, c, func(*Config) {}, func(player int, p *Peer) error {
+		if player == 1 {
+			return p.Close()
+		}
+		for p.Update() && p.Session().Stats().Players[1].DroppedAt == 0 {
+			p.wait()
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		// A file is read through the host's event loop, as a page's packets and clicks are.
+		go func() {
+			_, _ = os.ReadFile("peer.go")
+			cancel()
+		}()
+		deadline, input := time.Now().Add(5*time.Second), p.session.config.Input
+		p.session.config.Input = func(tick int) sim.Input {
+			if time.Now().After(deadline) && ctx.Err() == nil {
+				t.Error("Run kept the thread for 5 seconds")
+				cancel()
+			}
+			return input(tick)
+		}
+		if err := p.Run(ctx); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+		return nil
+	})
 }
 
 func TestEvidenceIsNeverOverwritten(t *testing.T) {

@@ -34,6 +34,16 @@ type Report struct {
 	Log    Log               `json:"log,omitempty"`
 }
 
+// Replay returns the match so far, for package replay. It is complete once the session has ended. It is read
+// back from [Config.Replay] or the file of [Connect], if there is one, and then fails once that is closed.
+func (s *Session) Replay() ([]byte, error) {
+	recorded, err := s.recorder.replay(!s.ended)
+	if err != nil {
+		err = fmt.Errorf("reading the replay back: %w", err)
+	}
+	return recorded, err
+}
+
 // Report returns the evidence as it stands. Write it when [Session.Err] is a [*DesyncError].
 func (s *Session) Report() *Report {
 	c := &s.config
@@ -42,9 +52,7 @@ func (s *Session) Report() *Report {
 		r.Desync = s.desync()
 	}
 	var err error
-	if r.Replay, err = s.recorder.replay(!s.ended); err != nil {
-		err = fmt.Errorf("reading the replay back: %w", err)
-	}
+	r.Replay, err = s.Replay()
 	if err = errors.Join(s.err, err); err != nil {
 		r.Error = err.Error()
 	}
