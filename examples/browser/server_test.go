@@ -1,0 +1,165 @@
+//go:build !js
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/samebits/samebits/internal/launch/proc"
+	"github.com/samebits/samebits/internal/testmodule"
+	"github.com/samebits/samebits/lockstep"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+func TestPage(t *testing.T) {
+	chromium := findChromium(t)
+	site, err := buildSite(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	scenario := config(nativePlayer).Scenario
+
+	t.Run("agrees", func(t *testing.T) {
+		native, page := playPage(t, chromium, site, "")
+		if page.standing != native.standing || page.standing.Error != "" || page.standing.Tick != scenario.Ticks || page.report != "" {
+			t.Fatalf("native: %v\npage: %v, report %q", native.standing, page.standing, page.report)
+		}
+		result, err := replay.Verify(read(t, page.replay), scenario)
+		if err != nil || result.Ticks != scenario.Ticks || result.Hash != native.standing.Hash {
+			t.Errorf("the page's replay gives %v at tick %d: %v", result.Hash, result.Ticks, err)
+		}
+		if f := result.Header.Fingerprint; f.OS != "js" || f.Arch != "wasm" {
+			t.Errorf("the page's replay was recorded on %s/%s", f.OS, f.Arch)
+		}
+		t.Log(page.standing)
+	})
+
+	t.Run("desyncs", func(t *testing.T) {
+		native, page := playPage(t, chromium, site, "?desync-at=103")
+		var reports [2]*lockstep.Report
+		for player, e := range []ending{nativePlayer: native, pagePlayer: page} {
+			r, err := lockstep.ReadReport(read(t, e.report))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Player != player || r.Desync == nil || r.Desync.Tick != 110 || r.Desync.Agreed != 100 || r.Error != e.standing.Error {
+				t.Fatalf("%s: %v, with a report of player %d, %+v", e.side, e.standing, r.Player, r.Desync)
+			}
+			reports[player] = r
+		}
+		parted := 0
+		for _, ours := range reports[pagePlayer].States {
+			if slices.ContainsFunc(reports[nativePlayer].States, func(theirs replay.Snapshot) bool {
+				return theirs.Tick == ours.Tick && theirs.StateHash != ours.StateHash
+			}) {
+				parted = ours.Tick
+				break
+			}
+		}
+		if parted != 103 {
+			t.Errorf("the reports' states first differ at tick %d", parted)
+		}
+		_, err := replay.Verify(bytes.NewReader(reports[pagePlayer].Replay), scenario)
+		if _, ok := errors.AsType[*replay.MismatchError](err); !ok {
+			t.Errorf("verifying the faulty page's replay: %v", err)
+		}
+	})
+}
+
+func read(t *testing.T, path string) io.Reader {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bytes.NewReader(content)
+}
+
+// playPage serves the page from loopback, opens it, and waits until both sides have ended.
+func playPage(t *testing.T, chromium string, site site, query string) (native, page ending) {
+	endings := make(chan ending, 2)
+	web := httptest.NewServer(server{site: site, dir: t.TempDir(), ended: func(e ending) { endings <- e }}.handler())
+	t.Cleanup(web.Close)
+	exited := openPage(t, chromium, web.URL+"/"+query)
+	sides := map[string]ending{}
+	for timeout := time.After(2 * time.Minute); len(sides) < 2; {
+		select {
+		case e := <-endings:
+			sides[e.side] = e
+		case <-exited:
+			t.Fatalf("Chromium exited, with these sides ended: %v", sides)
+		case <-timeout:
+			t.Fatalf("timed out, with these sides ended: %v", sides)
+		}
+	}
+	return sides["native"], sides["page"]
+}
+
+func findChromium(t *testing.T) string {
+	if path := os.Getenv("SAMEBITS_CHROMIUM"); path != "" {
+		return path
+	}
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	const missing = "no Chromium: put it on PATH, or name it in SAMEBITS_CHROMIUM"
+	if testmodule.Full() {
+		t.Fatal(missing)
+	}
+	t.Skip(missing)
+	return ""
+}
+
+// openPage runs Chromium until the test ends. Its processes all hold one pipe as their output, even those
+// that leave its process group, so the end of that pipe shows that the last has exited.
+func openPage(t *testing.T, chromium, url string) (exited <-chan struct{}) {
+	home := t.TempDir()
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(),
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	cmd := proc.Command(t.Context(), chromium, append(args, url)...)
+	cmd.Stdout, cmd.Stderr = w, w
+	// A Chromium that is killed leaves files in these.
+	cmd.Env = append(os.Environ(), "TMPDIR="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home)
+	if err := proc.Start(cmd); err != nil {
+		t.Fatal(err)
+	}
+	var output []byte
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer r.Close()
+		output, _ = io.ReadAll(r)
+	}()
+	t.Cleanup(func() {
+		_ = cmd.Wait() // the end of the test's context has killed it
+		select {
+		case <-done:
+			if t.Failed() {
+				t.Logf("Chromium printed:\n%s", output)
+			}
+		case <-time.After(30 * time.Second):
+			t.Error("a process of Chromium is still running")
+		}
+	})
+	return done
+}
