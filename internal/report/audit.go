@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -14,6 +15,10 @@ import (
 func Audit(w io.Writer, r result.Audit, name string, allLines bool) {
 	const shownLines = 5
 	safeLine(w, "%s: %s %s/%s", name, r.GoVersion, r.GOOS, r.GOARCH)
+	wasm, instruction := r.GOARCH == "wasm", "fused instruction"
+	if wasm {
+		instruction = "relaxed SIMD instruction"
+	}
 	for rest := r.Fused; len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(s result.FusedSite) bool { return s.Package != rest[0].Package })
 		if end < 0 {
@@ -27,14 +32,18 @@ func Audit(w io.Writer, r result.Audit, name string, allLines bool) {
 			total += site.Count
 		}
 		if sites[0].Harmless() {
-			safeLine(w, "%s: %s, which reach no result of yours", sites[0].Package, countOf(total, "fused instruction"))
+			safeLine(w, "%s: %s, which reach no result of yours", sites[0].Package, countOf(total, instruction))
 			continue
 		}
-		safeLine(w, "%s: %s", sites[0].Package, countOf(total, "fused instruction"))
+		safeLine(w, "%s: %s", cmp.Or(sites[0].Package, "package unknown"), countOf(total, instruction))
 		for i, site := range sites {
 			if i == shownLines && !allLines {
 				safeLine(w, "  and %d more: --all lists them", len(sites)-i)
 				break
+			}
+			if site.File == "" {
+				safeLine(w, "  %d in %s", site.Count, site.Function)
+				continue
 			}
 			safeLine(w, "  %s:%d: %d in %s", site.File, site.Line, site.Count, strings.TrimPrefix(site.Function, site.Package+"."))
 		}
@@ -47,7 +56,14 @@ func Audit(w io.Writer, r result.Audit, name string, allLines bool) {
 	}
 
 	if r.Clean() {
+		if wasm {
+			safeLine(w, "Pinned or not, this module computes as a pinned build does. The bits of a NaN still come from the player's processor.")
+		}
 		safeLine(w, "ok: no fusion and no math assembly")
+		return
+	}
+	if wasm && len(r.Fused) > 0 {
+		safeLine(w, "FAIL: relaxed SIMD gives results that depend on the player's processor, and stays in a pinned build.")
 		return
 	}
 	if slices.ContainsFunc(r.Fused, func(s result.FusedSite) bool { return s.SourceMissing && !s.Harmless() }) {

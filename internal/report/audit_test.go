@@ -37,3 +37,17 @@ func TestAuditListsAFewLinesUnlessAskedForAll(t *testing.T) {
 	wantAll(t, auditText(sites, false), "engine: 14 fused instructions\n", "engine.go:5: 2 in Step\n  and 2 more: --all lists them\n")
 	wantAll(t, auditText(sites, true), "engine.go:7: 2 in Step\nFAIL")
 }
+
+func TestAuditDoesNotOfferPinningForRelaxedSIMD(t *testing.T) {
+	var text strings.Builder
+	sites := []result.FusedSite{{Function: "function body 7", Count: 2}}
+	Audit(&text, result.Audit{GoVersion: "go1.26.0", GOOS: "js", GOARCH: "wasm", Fused: sites}, "game.wasm", false)
+	const want = `game.wasm: go1.26.0 js/wasm
+package unknown: 2 relaxed SIMD instructions
+  2 in function body 7
+FAIL: relaxed SIMD gives results that depend on the player's processor, and stays in a pinned build.
+`
+	if text.String() != want {
+		t.Errorf("got\n%s", &text)
+	}
+}

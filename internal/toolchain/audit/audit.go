@@ -11,18 +11,23 @@
 // every target, so it is counted apart as deliberate. An instruction is taken for deliberate if the
 // compiler could not have fused (amd64 below v3), if the binary records that fusion was off and its
 // runtime bears that out, or if its source line is on this machine and calls FMA. Any other is listed.
+//
+// A wasm module has the same table in its data. Its only instructions that can fuse are those of relaxed
+// SIMD, and none of them is deliberate.
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"debug/gosym"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/samebits/samebits/internal/result"
 )
 
-// File audits a binary for amd64 or arm64. A universal Mach-O file gives a report for each program in it.
+// File audits a binary for amd64, arm64 or wasm. A universal Mach-O file gives a report for each program in it.
 func File(path string) ([]result.Audit, error) { return audit(path, sources{}) }
 
 // JustBuilt is File for a binary whose sources are known to be those on this machine, seen through
@@ -32,29 +37,53 @@ func JustBuilt(path string, overlay map[string]string) ([]result.Audit, error) {
 }
 
 func audit(path string, src sources) ([]result.Audit, error) {
-	programs, err := open(path)
+	file, err := readBinary(path)
 	if err != nil {
 		return nil, err
 	}
-	reports := make([]result.Audit, len(programs))
-	for i, p := range programs {
-		reports[i] = p.report(&src)
+	var reports []result.Audit
+	for _, image := range images(file) {
+		r, err := auditImage(image, &src)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		reports = append(reports, r)
 	}
 	return reports, nil
 }
 
-func (p *program) report(src *sources) result.Audit {
+func auditImage(image []byte, src *sources) (result.Audit, error) {
+	if bytes.HasPrefix(image, []byte(wasmMagic)) {
+		return auditWasm(image)
+	}
+	p, err := load(image)
+	if err != nil {
+		return result.Audit{}, err
+	}
+	return p.report(src), nil
+}
+
+// outline returns all of a report that needs no machine code.
+func (p *program) outline() result.Audit {
 	r := result.Audit{GoVersion: p.info.GoVersion, GOOS: p.setting("GOOS"), GOARCH: p.setting("GOARCH")}
-	var sites []result.FusedSite
 	for _, function := range p.table.Funcs {
-		if name, ok := p.mathAssembly(function); !ok {
-			sites = append(sites, p.fusedSites(function)...)
-		} else if name != "" {
+		if name, _ := p.mathAssembly(function); name != "" {
 			r.MathAssembly = append(r.MathAssembly, name)
 		}
 	}
 	slices.Sort(r.MathAssembly)
 	r.MathAssembly = slices.Compact(r.MathAssembly)
+	return r
+}
+
+func (p *program) report(src *sources) result.Audit {
+	r := p.outline()
+	var sites []result.FusedSite
+	for _, function := range p.table.Funcs {
+		if _, ok := p.mathAssembly(function); !ok {
+			sites = append(sites, p.fusedSites(function)...)
+		}
+	}
 
 	// Any compiler that fuses does so in the runtime, which proves or disproves the recorded flag.
 	fusionOff := p.recordsNoFusion() && !slices.ContainsFunc(sites, result.FusedSite.Harmless)
@@ -75,10 +104,14 @@ func (p *program) report(src *sources) result.Audit {
 			r.Fused = append(r.Fused, site)
 		}
 	}
-	slices.SortStableFunc(r.Fused, func(a, b result.FusedSite) int {
+	sortSites(r.Fused)
+	return r
+}
+
+func sortSites(sites []result.FusedSite) {
+	slices.SortStableFunc(sites, func(a, b result.FusedSite) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return r
 }
 
 // mathAssembly reports whether a function is assembly in package math. It returns the name of the

@@ -163,7 +163,7 @@ func TestRefusesWhatItCannotRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, content := range []string{"", "#!/bin/sh\n", "\x00asm\x01\x00\x00\x00", strings.Repeat("\x00", 200)} {
+	for _, content := range []string{"", "#!/bin/sh\n", strings.Repeat("\x00", 200)} {
 		if _, err := File(write(t, []byte(content))); !errors.Is(err, ErrFormat) {
 			t.Errorf("%.10q: got %v", content, err)
 		}

@@ -15,11 +15,11 @@ import (
 )
 
 // ErrFormat is returned for a file that is no executable or shared library at all.
-var ErrFormat = errors.New("not an ELF, Mach-O or PE binary")
+var ErrFormat = errors.New("not an ELF, Mach-O, PE or wasm binary")
 
 const maxBinaryBytes = 2 << 30
 
-// A program is the Go code in a binary.
+// A program is the Go code in a binary. One for wasm has neither arch nor text.
 type program struct {
 	info  *buildinfo.BuildInfo
 	arch  architecture
@@ -27,7 +27,7 @@ type program struct {
 	text  []byte
 }
 
-func open(path string) ([]*program, error) {
+func readBinary(path string) ([]byte, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, err
@@ -36,19 +36,7 @@ func open(path string) ([]*program, error) {
 	case info.Size() > maxBinaryBytes:
 		return nil, fmt.Errorf("%s is larger than the limit of 2 GiB", path)
 	}
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var programs []*program
-	for _, image := range images(file) {
-		p, err := load(image)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		programs = append(programs, p)
-	}
-	return programs, nil
+	return os.ReadFile(path)
 }
 
 // images splits a universal Mach-O file. Any other file is one image.
@@ -88,7 +76,7 @@ func load(image []byte) (*program, error) {
 	case "":
 		return nil, fmt.Errorf("built by %s without a record of its settings: audit needs Go 1.18 or later", info.GoVersion)
 	default:
-		return nil, fmt.Errorf("built for %s: audit reads amd64 and arm64", goarch)
+		return nil, fmt.Errorf("built for %s: audit reads amd64, arm64 and wasm", goarch)
 	}
 
 	// A stripped binary has no symbol for the table of functions, nor for where Go's code starts
