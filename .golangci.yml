@@ -42,13 +42,14 @@ linters:
             - github.com/samebits/samebits/floatprobe
         sim:
           list-mode: strict
-          files: ["${base-path}/sim/**", "!${base-path}/sim/worker/*.go", "!$test"]
+          files: ["${base-path}/sim/**", "${base-path}/internal/reach/*.go", "!${base-path}/sim/worker/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/zeebo/xxh3
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
             - github.com/samebits/samebits/internal/limits
+            - github.com/samebits/samebits/internal/reach
             - github.com/samebits/samebits/internal/structure
             - github.com/samebits/samebits/sim
         # A worker is built in the user's module, for every target.
