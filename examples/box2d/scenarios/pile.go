@@ -7,6 +7,7 @@ import (
 
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/input"
+	"github.com/samebits/samebits/sim/rewind"
 	"github.com/samebits/samebits/sim/rng"
 )
 
@@ -90,6 +91,17 @@ func (p *pile) Step(_ int, inputs []sim.Input) {
 	}
 	p.world.Step(1.0/60, 8, 3)
 }
+
+// Save gives the engine rollback. It has no snapshots, and its getters don't show its contacts or its tree.
+func (p *pile) Save() any {
+	snapshot, err := rewind.Save(p)
+	if err != nil {
+		panic(err)
+	}
+	return snapshot
+}
+
+func (p *pile) Load(saved any) { saved.(*rewind.Snapshot).Load() }
 
 // State lists what matters. Walking the engine by reflection would take in its timers and pools.
 func (p *pile) State(w *sim.Writer) {
