@@ -23,7 +23,7 @@ type graph struct{ top *node }
 type node struct {
 	small  uint8
 	number int64
-	lock   sync.Mutex // parts the node's bytes in two
+	_      sync.Mutex // parts the node's bytes in two
 	text   string
 	next   *node
 	inner  *int64 // a number of some node, or an element of some slice
