@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/target"
+	"github.com/samebits/samebits/internal/toolchain/chance"
 	"github.com/samebits/samebits/internal/toolchain/pin"
 )
 
@@ -18,6 +19,10 @@ type Variant struct {
 	Toolchain string // a value for GOTOOLCHAIN
 	// Serve is the source of a package to call in place of sim/worker, for an experiment that watches the scenarios.
 	Serve string
+	// Chance adds the hooks of package chance.
+	Chance bool
+	// Files is the text that the build sees at each of these paths, whatever the recipe says.
+	Files map[string]string
 }
 
 // Mode returns the variant for pinned mode, or the plain one.
@@ -96,12 +101,20 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 		return Binary{}, p.refusal(ctx, goos, t, err)
 	}
 	return p.binaries.Get(ctx, func() (Binary, error) {
-		switches, err := p.overlay(variant.Switches, recipe.Files)
+		binary := Binary{Path: p.TempPath(t.GOARCH + ".exe")}
+		files, args := map[string]string{}, []string{"-buildvcs=false", "-o", binary.Path}
+		if variant.Chance {
+			if files, err = chance.Overlay(p.Settings.GOROOT, Samebits); err != nil {
+				return Binary{}, p.refusal(ctx, goos, t, err)
+			}
+			args = append(args, "-trimpath=false") // the hooks tell whose a line is by its path
+		}
+		maps.Copy(files, recipe.Files)
+		maps.Copy(files, variant.Files)
+		switches, err := p.overlay(variant.Switches, files)
 		if err != nil {
 			return Binary{}, err
 		}
-		binary := Binary{Path: p.newFile(t.GOARCH + ".exe")}
-		args := []string{"-buildvcs=false", "-o", binary.Path}
 		// Symbols and debugging information are a third of the linker's work, and the user's own flags would be replaced.
 		if own, _ := pin.FlagValue(p.Settings.GOFLAGS, "ldflags"); own == "" {
 			args = append(args, "-ldflags=-s")
@@ -125,14 +138,14 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 			err = fmt.Errorf("%s\n%w", p.remedy(t), err)
 		}
 		return binary, p.refusal(ctx, goos, t, err)
-	}, env, variant.Switches, recipe)
+	}, env, variant, recipe)
 }
 
 // overlay returns the switches with files added to what the build sees.
 func (p *Package) overlay(switches pin.Switches, files map[string]string) (pin.Switches, error) {
 	overlay := map[string]string{}
 	for seen, text := range files {
-		overlay[seen] = p.newFile(filepath.Base(seen))
+		overlay[seen] = p.TempPath(filepath.Base(seen))
 		if err := os.WriteFile(overlay[seen], []byte(text), 0o666); err != nil {
 			return switches, err
 		}
@@ -142,14 +155,15 @@ func (p *Package) overlay(switches pin.Switches, files map[string]string) (pin.S
 	return switches, nil
 }
 
-func (p *Package) newFile(name string) string {
+// TempPath returns a new path, in the folder that Close removes.
+func (p *Package) TempPath(name string) string {
 	return filepath.Join(p.scratch, fmt.Sprintf("%d-%s", p.named.Add(1), name))
 }
 
 // Tool builds a program of samebits for this machine. It does so in the module of the current
 // folder, which is the one that a test binary was built in.
 func (p *Package) Tool(ctx context.Context, importPath string) (string, error) {
-	path := p.newFile("tool.exe")
+	path := p.TempPath("tool.exe")
 	g := p.Go.With("CGO_ENABLED=0", "GOOS="+p.Settings.GOHOSTOS, "GOARCH="+p.Settings.GOHOSTARCH)
 	g.Dir = ""
 	_, _, err := g.Run(ctx, "build", "-buildvcs=false", "-ldflags=-s", "-o", path, importPath)

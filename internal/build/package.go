@@ -169,7 +169,7 @@ func (p *Package) listRecipe(ctx context.Context, g gotool.Go, recipe Recipe) ([
 	}
 	args := []string{fmt.Sprint("-test=", recipe.Test), "--", recipe.Main}
 	if len(recipe.Files) > 0 {
-		path := p.newFile("overlay.json")
+		path := p.TempPath("overlay.json")
 		if err := os.WriteFile(path, overlay, 0o666); err != nil {
 			return nil, err
 		}
