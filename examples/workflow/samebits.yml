@@ -1,8 +1,11 @@
 # This file belongs in .github/workflows/ of your game's repository. It expects samebits as a tool in
 # go.mod, at a place that the runner can reach: a vendor folder or a git submodule will do.
+#
+# A push or a pull request is checked. Started by hand, the workflow makes the goldens of every float
+# class, and offers them as a patch.
 name: samebits
 
-on: [push, pull_request]
+on: [push, pull_request, workflow_dispatch]
 
 permissions:
   contents: read
@@ -10,9 +13,12 @@ permissions:
 env:
   # The folder of the go.mod that has the tool.
   MODULE_DIR: "."
+  # Make this "true" if you ship with samebits build.
+  PINNED: "false"
 
 jobs:
   check:
+    if: github.event_name != 'workflow_dispatch'
     strategy:
       fail-fast: false
       matrix:
@@ -23,23 +29,75 @@ jobs:
             targets: arm64
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
+    env:
+      TARGETS: ${{ matrix.targets }}
     steps:
-      - uses: actions/checkout@v7
+      - &checkout
+        uses: actions/checkout@v7
         with:
           submodules: true
-      - uses: actions/setup-go@v7
+      # A float class that fuses belongs to one Go release, so this takes the newest that the goldens or go.mod name.
+      - &choose-go
+        name: Choose the Go release
+        id: go
+        working-directory: ${{ env.MODULE_DIR }}
+        run: |
+          release=$(grep -Ehs '^(class|go|toolchain) ' go.mod goldens/*@*.golden | grep -Eo '\b(go)?1\.[0-9]+(\.[0-9]+)?' | tr -d go | sort -V | tail -n 1)
+          echo "release=$release" >> "$GITHUB_OUTPUT"
+          # A cache is saved once for each key, so jobs that build different things need different keys.
+          echo "samebits $GITHUB_JOB $TARGETS $PINNED" > "$GITHUB_WORKSPACE/samebits-cache-key"
+      - &setup-go
+        uses: actions/setup-go@v7
         with:
-          go-version-file: ${{ env.MODULE_DIR }}/go.mod
-          cache-dependency-path: ${{ env.MODULE_DIR }}/go.sum
-      # Add --pinned if you ship with samebits build.
-      - working-directory: ${{ env.MODULE_DIR }}
+          go-version: ${{ steps.go.outputs.release }}
+          cache-dependency-path: |
+            ${{ env.MODULE_DIR }}/go.sum
+            samebits-cache-key
+      - name: Check
+        working-directory: ${{ env.MODULE_DIR }}
         env:
           REPORTS: ${{ github.workspace }}/reports
         run: >-
-          go tool samebits check ./scenarios --targets ${{ matrix.targets }}
+          go tool samebits check ./scenarios --targets "$TARGETS" --pinned="$PINNED"
           --html "$REPORTS/report.html" --junit "$REPORTS/junit.xml" --bundles "$REPORTS"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: samebits-${{ matrix.runner }}
           path: reports
+
+  goldens:
+    if: github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - *checkout
+      - *choose-go
+      - *setup-go
+      - run: sudo apt-get update && sudo apt-get install -y qemu-user
+      - name: Regenerate the goldens
+        working-directory: ${{ env.MODULE_DIR }}
+        run: go tool samebits update ./scenarios --pinned="$PINNED"
+      # One scenario that update refuses does not hold back the others.
+      - name: Make the patch
+        if: ${{ !cancelled() }}
+        working-directory: ${{ env.MODULE_DIR }}
+        run: |
+          git add --all goldens
+          if git diff --cached --quiet; then
+            echo "No golden has changed." >> "$GITHUB_STEP_SUMMARY"
+          else
+            git diff --cached --binary > "$RUNNER_TEMP/goldens.patch"
+            {
+              echo "The Regenerate step says why each file changed. If that is what you meant, download goldens-patch,"
+              echo "and at the root of the repository run: git apply --index goldens.patch"
+              echo
+              git diff --cached --no-renames --name-status | sed 's/^/    /'
+            } >> "$GITHUB_STEP_SUMMARY"
+          fi
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: goldens-patch
+          path: ${{ runner.temp }}/goldens.patch
+          if-no-files-found: ignore

@@ -77,6 +77,13 @@ func (g Golden) Changes(now Golden) string {
 	return strings.Join(changes, ", ")
 }
 
+// origin returns the target and the Go release that a class's golden was made with.
+func (g Golden) origin() (target, release string) {
+	target, release, _ = strings.Cut(g.SeenOn, " ")
+	release, _, _ = strings.Cut(release, " ") // a toolchain's experiments may follow
+	return target, release
+}
+
 // Mode returns "pinned" or "plain".
 func (g Golden) Mode() string {
 	if g.Pinned {

@@ -3,6 +3,7 @@ package golden
 import (
 	"errors"
 	"fmt"
+	goversion "go/version"
 	"io/fs"
 	"slices"
 	"strings"
@@ -139,19 +140,28 @@ func (s Set) missing(r result.Result, now Golden, required bool, update string) 
 	case now.Class == "" || !hasClasses:
 		return r.Failed(result.Stale, "the golden is stale: PerFloatClass has changed"+update)
 	}
-	message := fmt.Sprintf("unchecked: float class %s has no golden. On a machine that runs %s, run: %s", now.Class, r.Target, s.Update)
 	// One golden that fits shows that the others are merely old.
 	var fitting, stale Golden
+	var releases []string // that this target's goldens were made with
 	for _, entry := range entries {
 		if other, err := s.Load(entry.Name); err == nil && other.Changes(now) == "" {
 			fitting = other
+			if target, release := other.origin(); target == r.Target && other.Pinned == now.Pinned && goversion.IsValid(release) {
+				releases = append(releases, release)
+			}
 		} else if err == nil {
 			stale = other
 		}
 	}
+	_, release := now.origin()
+	message := fmt.Sprintf("unchecked: float class %s has no golden. On a machine that runs %s, run: %s", now.Class, r.Target, s.Update)
 	switch {
 	case fitting.Marks == nil && stale.Marks != nil:
 		return r.Failed(result.Stale, "the goldens are stale: "+stale.Changes(now)+update)
+	case releases != nil && goversion.IsValid(release) && !slices.ContainsFunc(releases, func(r string) bool { return goversion.Lang(r) == goversion.Lang(release) }):
+		made := slices.MaxFunc(releases, goversion.Compare)
+		message = fmt.Sprintf("unchecked: the golden of %s was made with %s, and %s gives another float class. "+
+			"Check with GOTOOLCHAIN=%s, or to move to this release, run: %s", r.Target, made, release, made, s.Update)
 	case fitting.Marks != nil && fitting.Pinned != now.Pinned:
 		message += fmt.Sprintf(". There is a %s golden, and this build is %s: is --pinned as you meant it?", fitting.Mode(), now.Mode())
 	}
