@@ -31,10 +31,20 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-go@v7
+      - &checkout
+        uses: actions/checkout@v7
+      # A cache is saved once for each key, so jobs that build different things need different keys.
+      - &name-cache
+        name: Name this job's cache
+        run: echo "$GITHUB_WORKFLOW $GITHUB_JOB $SAMEBITS_TARGETS" > cache-key
+      - &setup-go
+        uses: actions/setup-go@v7
         with:
+          # The float goldens of the targets that fuse are this release's.
           go-version: "1.26"
+          cache-dependency-path: |
+            go.sum
+            cache-key
       - name: Run the suite
         run: go test ./conformance -ginkgo.junit-report="$SAMEBITS_BUNDLES/suite.xml"
       - name: Write the report
@@ -49,14 +59,30 @@ jobs:
           name: reports-${{ matrix.runner }}
           path: reports
 
+  # The runner's image has node, Chromium and Firefox.
+  web:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - *checkout
+      - *name-cache
+      - *setup-go
+      - name: Allow the user namespaces that Chromium's sandbox needs
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: go run ./cmd/samebits check --targets web --html reports/report.html --bundles reports
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: reports-web
+          path: reports
+
   all-targets:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-go@v7
-        with:
-          go-version: "1.26"
+      - *checkout
+      - *name-cache
+      - *setup-go
       - run: .ci/run
       - name: Write the report
         if: ${{ !cancelled() }}

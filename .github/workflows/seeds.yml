@@ -18,9 +18,15 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
+      # The shards build the same, and share a cache that no other job saves.
+      - name: Name this job's cache
+        run: echo "$GITHUB_WORKFLOW $GITHUB_JOB" > cache-key
       - uses: actions/setup-go@v7
         with:
           go-version: "1.26"
+          cache-dependency-path: |
+            go.sum
+            cache-key
       - run: sudo apt-get update && sudo apt-get install -y qemu-user
       - name: Sweep seeds that no earlier run has tried
         run: >-
