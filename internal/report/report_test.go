@@ -117,6 +117,7 @@ func TestJUnit(t *testing.T) {
 	if s := parsed.Suites[0]; s.Tests != 5 || s.Failures != 2 || s.Skipped != 1 || s.Cases[2].Failure.Type != "fusion" {
 		t.Errorf("got %+v", s)
 	}
+	wantAll(t, read(t, path), `<testsuite name="pile" tests="5" failures="2" errors="0" `)
 }
 
 func TestGitHub(t *testing.T) {
