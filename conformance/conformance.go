@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/onsi/ginkgo/v2"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/samebits/samebits/internal/cachedir"
 	"github.com/samebits/samebits/sim"
@@ -37,7 +38,7 @@ func Specs(scenarios func() []sim.Scenario, options ...Option) bool {
 	ginkgo.ReportAfterSuite("samebits", func(ginkgo.Report) {
 		s.close()
 		if dir, err := sharedScratch(); err == nil {
-			_ = os.RemoveAll(dir) // what stays is in a cache
+			_ = robustio.RemoveAll(dir) // what stays is in a cache
 		}
 		// A label filter may have hidden the spec that says so.
 		if s != nil && s.err != nil {
@@ -77,9 +78,15 @@ func sharedScratch() (string, error) {
 //	func TestSameBits(t *testing.T) { conformance.Test(t, game.Scenarios) }
 func Test(t *testing.T, scenarios func() []sim.Scenario, options ...Option) {
 	t.Helper()
-	scratch := t.TempDir()
+	scratch, err := os.MkdirTemp("", "samebits-") //nolint:usetesting // TempDir fails the test if Windows still holds a worker's file
+	if err != nil {
+		t.Fatal(err)
+	}
 	s := newSuite(scenarios, options, func() (string, error) { return scratch, nil })
-	t.Cleanup(s.close)
+	t.Cleanup(func() {
+		s.close()
+		_ = robustio.RemoveAll(scratch) // a temporary file that stays changes no verdict
+	})
 	for _, spec := range s.specs() {
 		t.Run(spec.scenario+"/"+spec.name, func(t *testing.T) {
 			outcome := spec.run(t.Context())

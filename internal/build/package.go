@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/mod/modfile"
 
 	"github.com/samebits/samebits/internal/memo"
@@ -103,8 +104,12 @@ func Find(ctx context.Context, place Place, pattern string) (_ *Package, err err
 	return p, nil
 }
 
-// Close removes all that was built.
-func (p *Package) Close() error { return os.RemoveAll(p.scratch) }
+// Close removes all that was built. Windows holds a program's file for a moment after its end, and a virus
+// scanner for as long as it likes. So this tries for a while, and a temporary file that stays changes no verdict.
+func (p *Package) Close() error {
+	_ = robustio.RemoveAll(p.scratch)
+	return nil
+}
 
 // InOwnModule reports whether the package is the user's. Go lays no overlay over a dependency.
 func (p *Package) InOwnModule() bool { return p.Module != nil && p.Module.Main }

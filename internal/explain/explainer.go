@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"github.com/zeebo/xxh3"
 
 	"github.com/samebits/samebits/internal/build"
@@ -58,7 +59,8 @@ func withExplainer(ctx context.Context, checker *check.Checker, report *result.R
 		return err
 	}
 	defer func() {
-		if err = errors.Join(err, os.RemoveAll(e.scratch)); e.past != nil {
+		_ = robustio.RemoveAll(e.scratch) // a temporary file that stays changes no verdict
+		if e.past != nil {
 			err = errors.Join(err, e.past.close())
 		}
 	}()

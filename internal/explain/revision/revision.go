@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/samebits/samebits/internal/launch/proc"
 )
 
@@ -82,5 +84,8 @@ func Export(ctx context.Context, moduleDir, rev string) (_ *Copy, err error) {
 	return c, c.anchor(top, tree, prefix)
 }
 
-// Remove deletes the copy.
-func (c *Copy) Remove() error { return os.RemoveAll(c.temp) }
+// Remove deletes the copy, as far as the system lets it: Windows keeps the folder that a process has just run in.
+func (c *Copy) Remove() error {
+	_ = robustio.RemoveAll(c.temp) // a temporary file that stays changes no verdict
+	return nil
+}
