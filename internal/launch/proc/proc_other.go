@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package proc
 
@@ -10,5 +10,5 @@ func endAsGroup(*exec.Cmd) {}
 // Start starts a [Command].
 func Start(cmd *exec.Cmd) error { return cmd.Start() }
 
-// StartOnOneCPU only starts the command: the count of processors is changed on Linux alone.
+// StartOnOneCPU only starts the command: the count of processors is changed on Linux and Windows alone.
 func StartOnOneCPU(cmd *exec.Cmd) error { return cmd.Start() }
