@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/samebits/samebits/internal/advice/shell"
 	"github.com/samebits/samebits/internal/launch"
-	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/worker/client"
@@ -25,6 +25,8 @@ type Commands struct {
 	Timeout time.Duration
 	Host    string // the target that needs no naming
 	Runners launch.Runners
+
+	Scenarios []string // the names of all that the subject has
 }
 
 // Update returns the command that regenerates the goldens.
@@ -32,16 +34,16 @@ func (c Commands) Update() string { return c.line("update") }
 
 // Repeat returns the command that gives one result again.
 func (c Commands) Repeat(r result.Result) string {
-	targets := r.Target
-	if r.Against != "" && r.Against != c.Host && r.Against != r.Target {
-		targets = r.Against + "," + r.Target
-	}
 	var flags []string
 	if !c.Subject.Output {
-		flags = append(flags, "--run", "^"+regexp.QuoteMeta(r.Scenario)+"$")
+		flags = append(flags, "--run", c.pattern(r.Scenario))
 	}
 	if _, fixed := c.Subject.Lacks[subject.Rebuild]; !fixed {
-		flags = append(flags, "--targets", targets)
+		// The flag is repeated, since a comma is an operator of PowerShell's.
+		if r.Against != "" && r.Against != c.Host && r.Against != r.Target {
+			flags = append(flags, "--targets", r.Against)
+		}
+		flags = append(flags, "--targets", r.Target)
 	}
 	if r.OtherSeed {
 		flags = append(flags, "--seed", strconv.FormatUint(r.Seed, 10))
@@ -50,6 +52,16 @@ func (c Commands) Repeat(r result.Result) string {
 		flags = append(flags, "--go", r.Setting.Value)
 	}
 	return c.line("check", flags...)
+}
+
+// pattern selects one scenario. If its bare name does that, no shell needs quotes.
+func (c Commands) pattern(name string) string {
+	bare, err := regexp.Compile(name)
+	if err == nil && slices.Contains(c.Scenarios, name) && bare.MatchString(name) &&
+		!slices.ContainsFunc(c.Scenarios, func(other string) bool { return other != name && bare.MatchString(other) }) {
+		return name
+	}
+	return "^" + regexp.QuoteMeta(name) + "$"
 }
 
 func (c Commands) line(verb string, flags ...string) string {
@@ -68,7 +80,7 @@ func (c Commands) line(verb string, flags ...string) string {
 	if len(c.Subject.Args) > 0 {
 		flags = slices.Concat(flags, []string{"--"}, c.Subject.Args)
 	}
-	return printable.Command(slices.Concat(c.tool(), []string{verb}, c.Subject.Words, flags)...)
+	return shell.Line(slices.Concat(c.tool(), []string{verb}, c.Subject.Words, flags)...)
 }
 
 // tool goes by go.mod, since a module that lists the tool need not have it on PATH.
