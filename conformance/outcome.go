@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/samebits/samebits/internal/advice/shell"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/report"
@@ -26,7 +27,7 @@ func (c config) conclude(ctx context.Context, checker *check.Checker, r *result.
 		o.skip = own.Message
 	}
 	if tags := ownSetting("-tags"); o.failure != "" && tags != "" {
-		o.failure += "  run samebits with " + printable.Command("GOFLAGS=-tags="+tags) + ", as this test was built\n"
+		o.failure += "  run samebits with " + shell.Line("GOFLAGS=-tags="+tags) + ", as this test was built\n"
 	}
 	paths, err := checker.SaveBundles(ctx, c.bundles, r)
 	for _, path := range paths {

@@ -71,6 +71,9 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 		return nil, err
 	}
 	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name, Runners: c.Machine.Runners}
+	for _, sc := range c.Host.Scenarios {
+		c.commands.Scenarios = append(c.commands.Scenarios, sc.Name)
+	}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
 		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), OpenEnded: c.About.Output,

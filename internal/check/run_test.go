@@ -42,7 +42,7 @@ func TestFurtherSeedsAreSharedOutAndEachFailureCanBeRepeated(t *testing.T) {
 	options := on("386")
 	options.Seeds, options.Shard = 3, Shard{2, 2}
 	newProject(t).check(splitOn("386", false, 1, 2), options).fails("reference 386 diverged 7", "reference 386 diverged 7").
-		says("FAIL duel on 386 against amd64, seed 2", "again  samebits check ./game --goldens ", " --run \"^duel$\" --targets 386 --seed 4\n")
+		says("FAIL duel on 386 against amd64, seed 2", "again  samebits check ./game --goldens ", " --run duel --targets 386 --seed 4\n")
 }
 
 func TestAPartThatIsBlockedHoldsTheFailureToBlame(t *testing.T) {

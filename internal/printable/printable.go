@@ -1,4 +1,4 @@
-// Package printable keeps text from users and peers from acting on a terminal or a shell.
+// Package printable keeps text from users and peers from acting on a terminal or a CI runner.
 package printable
 
 import (
@@ -31,18 +31,4 @@ func Lines(text string) string {
 		lines[i] = Line(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// Command joins words into a command line that a POSIX shell splits back into the same words.
-func Command(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		quoted[i] = word
-	}
-	return strings.Join(quoted, " ")
 }

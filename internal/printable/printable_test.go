@@ -15,10 +15,3 @@ func TestLine(t *testing.T) {
 		}
 	}
 }
-
-func TestCommand(t *testing.T) {
-	got := Command("samebits", "./my game", "^a$", "it's", "")
-	if want := `samebits './my game' '^a$' 'it'\''s' ''`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"github.com/samebits/samebits/internal/advice/shell"
 	"github.com/samebits/samebits/internal/printable"
 	"github.com/samebits/samebits/internal/result"
 )
@@ -30,7 +31,7 @@ func Setup(w io.Writer, s *result.Setup) {
 	}
 	fmt.Fprintln(w, "\nNext:")
 	// The folder is given in full: under go run -C, this process does not know where the user is.
-	fmt.Fprintln(w, " ", printable.Line(printable.Command("cd", s.WorkDir)))
+	fmt.Fprintln(w, " ", printable.Line(shell.Line("cd", s.WorkDir)))
 	fmt.Fprintln(w, "  go tool samebits update\n  go tool samebits check")
 }
 
