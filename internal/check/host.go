@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
 )
@@ -56,10 +58,20 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 		}
 		run.results = append(run.results, r)
 	}
+	if c.IgnoresZone(c.Host) && slices.ContainsFunc(run.results, func(r result.Result) bool { return r.Check == result.Environment && r.Status == result.Pass }) {
+		l.warnings = append(l.warnings, "the environment check can't vary its time zone: on "+c.Host.GOOS+", Go and most other runtimes ignore TZ")
+	}
 	for _, message := range l.warnings {
 		run.warnings = append(run.warnings, result.Warning{Scenario: sc.Name, Message: message})
 	}
 	return run, nil
+}
+
+// IgnoresZone reports whether [result.TimeZone] does not reach a worker's subject. A worker of
+// scenarios sets the zone itself, but a program has only its system to do that.
+func (c *Checker) IgnoresZone(w *client.Worker) bool {
+	_, isProgram := c.About.Lacks[subject.Drive]
+	return isProgram && (w.GOOS == "windows" || w.GOOS == "js")
 }
 
 func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
