@@ -22,21 +22,14 @@ const reruns = 3
 
 func rerunTrials(n int) []trial { return slices.Repeat([]trial{{check: result.Rerun}}, n) }
 
-// Go reads only a zone's name, and C without a zone database only POSIX's form, so there is one of each.
-// For scenarios the offsets do the work in any case, also on Windows, which ignores TZ.
-var (
-	east, west = result.Setting{Variable: result.TimeZone, Value: "Asia/Tokyo"}, result.Setting{Variable: result.TimeZone, Value: "MART+9:30"}
-	utcOffsets = map[result.Setting]int{east: 9 * 3600, west: -9*3600 - 1800}
-)
-
 // trials lists the ways of playing a scenario that must change nothing.
 func trials() []trial {
 	return append(rerunTrials(reruns),
 		// What one match leaves in a cache is right for the next, unless that is another.
 		trial{check: result.SecondMatch, afterOtherSeed: true},
 		// Settings share a run, and are tried one by one only if it differs.
-		trial{check: result.Environment, settings: []result.Setting{result.OneProcessor, east}},
-		trial{check: result.Environment, settings: []result.Setting{{Variable: result.Processors, Value: "7"}, west, {Variable: result.Collector, Value: "1"}}},
+		trial{check: result.Environment, settings: []result.Setting{result.OneProcessor, result.East}},
+		trial{check: result.Environment, settings: []result.Setting{{Variable: result.Processors, Value: "7"}, result.West, {Variable: result.Collector, Value: "1"}}},
 		trial{check: result.Rollback, mode: protocol.Rollback},
 		trial{check: result.Rejoin, mode: protocol.Rejoin},
 	)
@@ -62,9 +55,6 @@ var otherInputs = trial{mode: protocol.OtherInputs}
 // start returns a session at tick 0. After an error there is nothing to close.
 func (t trial) start(ctx context.Context, w *client.Worker, sc protocol.Scenario) (*client.Session, error) {
 	start := protocol.Start{Scenario: sc, Mode: t.mode}
-	for _, setting := range t.settings {
-		start.UTCOffset += utcOffsets[setting]
-	}
 	if t.check != result.SecondMatch {
 		return w.Play(ctx, start, 0, t.settings...)
 	}

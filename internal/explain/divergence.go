@@ -119,7 +119,12 @@ func (q *inquiry) rerun(ctx context.Context) error {
 
 // sameEnvironment evens out what a target brings besides its processor: wasm has one thread and no zone.
 func (q *inquiry) sameEnvironment(ctx context.Context) error {
-	even := []result.Setting{result.OneProcessor, {Variable: result.TimeZone, Value: "UTC"}}
+	even, described := []result.Setting{result.OneProcessor, result.UTC}, "GOMAXPROCS=1 and TZ=UTC"
+	for _, s := range q.sides {
+		if w, err := q.worker(ctx, s, q.mode()); err == nil && q.IgnoresZone(w) {
+			even, described = even[:1], "GOMAXPROCS=1"
+		}
+	}
 	o, err := q.run(ctx, alike(q.mode()), q.tick, even...)
 	if err != nil || o.differ {
 		return err
@@ -129,7 +134,7 @@ func (q *inquiry) sameEnvironment(ctx context.Context) error {
 		usual, _ := q.play(ctx, s, q.mode(), q.sc, q.tick) // both were played above
 		evened, _ := q.play(ctx, s, q.mode(), q.sc, q.tick, even...)
 		if usual.Last() == evened.Last() {
-			tried(q.r, "both with GOMAXPROCS=1 and TZ=UTC: %v", o)
+			tried(q.r, "both with %s: %v", described, o)
 			blame(q.r, result.CauseEnvironment)
 			break
 		}

@@ -22,6 +22,14 @@ const (
 // OneProcessor also confines a program to one processor, where the system allows it.
 var OneProcessor = Setting{Processors, "1"}
 
+// The time zones, which a worker of scenarios obeys on every system. For programs there is one of each
+// form: Go reads only a zone's name, and C without a zone database only POSIX's.
+var (
+	UTC  = Setting{TimeZone, "UTC"}
+	East = Setting{TimeZone, "Asia/Tokyo"}
+	West = Setting{TimeZone, "MART+9:30"}
+)
+
 func (s Setting) String() string { return string(s.Variable) + "=" + s.Value }
 
 // MarshalText returns NAME=VALUE.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"time"
 
 	"github.com/samebits/samebits/internal/worker/serve"
+	_ "github.com/samebits/samebits/internal/worker/serve/zone" // makes TZ work on every system
 	"github.com/samebits/samebits/sim"
 )
 
@@ -19,8 +19,7 @@ func Main(scenarios func() []sim.Scenario) {
 	os.Stdin, os.Stdout = nil, os.Stderr
 	// Endless recursion should fail before it has taken a gigabyte in each of a dozen workers.
 	debug.SetMaxStack(256 << 20)
-	setZone := func(utcOffset int) { time.Local = time.FixedZone("samebits", utcOffset) }
-	if err := (serve.Worker{Scenarios: scenarios, SetZone: setZone}).Serve(in, out); err != nil {
+	if err := (serve.Worker{Scenarios: scenarios}).Serve(in, out); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -40,8 +40,6 @@ type Scenario struct {
 type Start struct {
 	Scenario
 	Mode Mode `json:"mode,omitempty"`
-	// UTCOffset, in seconds, replaces the local time zone unless it is 0.
-	UTCOffset int `json:"utcOffset,omitempty"`
 	// Recording is a replay whose inputs stand in for the script.
 	Recording []byte `json:"recording,omitempty"`
 }

@@ -22,8 +22,6 @@ import (
 type Worker struct {
 	// Scenarios is called anew for each match, so that a script that keeps a generator starts afresh.
 	Scenarios func() []sim.Scenario
-	// SetZone changes the local time zone. It is nil where the process is not the worker's own.
-	SetZone func(utcOffset int)
 }
 
 // Serve answers requests until in ends.

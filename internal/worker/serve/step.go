@@ -20,9 +20,6 @@ const (
 
 func (s *server) start(start protocol.Start) (protocol.Reply, error) {
 	s.run, s.playing = nil, 0
-	if start.UTCOffset != 0 && s.SetZone != nil {
-		s.SetZone(start.UTCOffset)
-	}
 	sc, err := s.scenario(start.Name)
 	if err != nil {
 		return protocol.Reply{}, err
