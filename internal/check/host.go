@@ -31,9 +31,11 @@ const (
 )
 
 // onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
-func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (hostRun, error) {
+func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (run hostRun, err error) {
 	defer c.takeSlot()()
-	run := hostRun{scenario: sc}
+	began := time.Now()
+	defer func() { shareTime(run.results, time.Since(began)) }()
+	run.scenario = sc
 	l, err := c.leadChecks(ctx, sc, slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool {
 		_, excused := c.excused(sc, check)
 		return excused
@@ -65,6 +67,16 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 		run.warnings = append(run.warnings, result.Warning{Scenario: sc.Name, Message: message})
 	}
 	return run, nil
+}
+
+// shareTime divides the time of runs that were played in step among the results that they gave.
+func shareTime(results []result.Result, took time.Duration) {
+	played := slices.DeleteFunc(slices.Clone(results), func(r result.Result) bool { return r.Status == result.Skip })
+	for i, r := range results {
+		if r.Status != result.Skip {
+			results[i].Took = took / time.Duration(len(played))
+		}
+	}
 }
 
 // IgnoresZone reports whether [result.TimeZone] does not reach a worker's subject. A worker of

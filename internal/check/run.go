@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/parallel"
@@ -98,10 +99,12 @@ func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains
 	}
 	part.Results = slices.Concat(host.results, onTargets)
 	for _, pair := range toolchains {
+		began := time.Now()
 		r, err := c.onToolchain(ctx, host, pair)
 		if err != nil {
 			return part, err
 		}
+		r.Took = time.Since(began)
 		part.Results = append(part.Results, r)
 	}
 	done()

@@ -116,3 +116,13 @@ func TestATargetThatIsFarAwayCostsAFewRoundTrips(t *testing.T) {
 		}
 	}
 }
+
+func TestResultsSayHowLongTheyPlayed(t *testing.T) {
+	took := map[result.Check]time.Duration{}
+	for _, r := range newProject(t).check(everywhere(duel("duel", 1)), on("386")).Results {
+		took[r.Check] += r.Took
+	}
+	if took[result.Rerun] <= 0 || took[result.Observer] != took[result.Rerun] || took[result.Reference] <= 0 || took[result.Rollback] != 0 {
+		t.Errorf("got %v, want a time for each check that played, and none for rollback, which does not apply", took)
+	}
+}

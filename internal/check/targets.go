@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/golden"
@@ -20,6 +21,7 @@ type targetRun struct {
 	golden.Run
 	worker  *client.Worker
 	crashed bool
+	took    time.Duration
 }
 
 // usable reports whether the run ended, and would end the same way again.
@@ -92,6 +94,7 @@ func (c *Checker) play(ctx context.Context, host hostRun, f fleet.Fleet) ([]targ
 		return c.compareWithFirst(ctx, run, runs)
 	})
 	for i, comparison := range comparisons {
+		comparison.Took = runs[i+1].took
 		runs[i+1].Comparison = comparison
 	}
 	return runs, err
@@ -100,7 +103,9 @@ func (c *Checker) play(ctx context.Context, host hostRun, f fleet.Fleet) ([]targ
 func (c *Checker) trace(ctx context.Context, w *client.Worker, sc protocol.Scenario) (run targetRun, err error) {
 	defer c.takeSlot()()
 	run = targetRun{Run: golden.Run{Scenario: sc, Target: w.Summary()}, worker: w}
-	if run.Trace, err = w.Trace(ctx, sc, sc.Ticks); err != nil {
+	began := time.Now()
+	run.Trace, err = w.Trace(ctx, sc, sc.Ticks)
+	if run.took = time.Since(began); err != nil {
 		run.crashed = true
 		run.Comparison, err = crashed(newResult(sc, w.Name, result.Run), err)
 	}

@@ -11,6 +11,7 @@ import (
 
 type junitSuites struct {
 	XMLName xml.Name     `xml:"testsuites"`
+	Time    seconds      `xml:"time,attr"`
 	Suites  []junitSuite `xml:"testsuite"`
 }
 
@@ -20,12 +21,14 @@ type junitSuite struct {
 	Failures int         `xml:"failures,attr"`
 	Errors   int         `xml:"errors,attr"` // Jenkins' schema demands it. It is 0, since a run that errs leaves no report.
 	Skipped  int         `xml:"skipped,attr"`
+	Time     seconds     `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
 	Class   string     `xml:"classname,attr"`
 	Name    string     `xml:"name,attr"`
+	Time    seconds    `xml:"time,attr"`
 	Failure *junitNote `xml:"failure"`
 	Skipped *junitNote `xml:"skipped"`
 }
@@ -35,6 +38,11 @@ type junitNote struct {
 	Type    string `xml:"type,attr,omitempty"`
 	Text    string `xml:",chardata"`
 }
+
+type seconds float64
+
+// MarshalText writes no exponent, which Jenkins' schema would refuse.
+func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", s), nil }
 
 // WriteJUnit writes a suite for each scenario and a case for each result. An empty path does nothing.
 func WriteJUnit(path string, report *result.Report) error {
@@ -46,7 +54,7 @@ func WriteJUnit(path string, report *result.Report) error {
 		suite := junitSuite{Name: name}
 		for _, r := range resultsOf(report, name) {
 			label := targetLabel(report, r.Target)
-			c := junitCase{Class: name, Name: fmt.Sprintf("%s on %s, seed %d", r.Check, label, r.Seed)}
+			c := junitCase{Class: name, Name: fmt.Sprintf("%s on %s, seed %d", r.Check, label, r.Seed), Time: seconds(r.Took.Seconds())}
 			switch f := (failure{r, []string{label}}); r.Status {
 			case result.Fail:
 				c.Failure = &junitNote{f.headline(), cmp.Or(string(r.Cause), string(r.Reason)), f.String()}
@@ -55,9 +63,9 @@ func WriteJUnit(path string, report *result.Report) error {
 				c.Skipped = &junitNote{Message: r.Message}
 				suite.Skipped++
 			}
-			suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
+			suite.Tests, suite.Time, suite.Cases = suite.Tests+1, suite.Time+c.Time, append(suite.Cases, c)
 		}
-		suites.Suites = append(suites.Suites, suite)
+		suites.Time, suites.Suites = suites.Time+suite.Time, append(suites.Suites, suite)
 	}
 	text, err := xml.MarshalIndent(suites, "", "  ")
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/samebits/samebits/internal/result"
 )
@@ -107,7 +108,9 @@ func TestHTML(t *testing.T) {
 
 func TestJUnit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "junit.xml")
-	if err := WriteJUnit(path, hostileSample(t)); err != nil {
+	r := hostileSample(t)
+	r.Results[0].Took, r.Results[1].Took, r.Results[2].Took = 1500*time.Millisecond, time.Microsecond, 250*time.Millisecond
+	if err := WriteJUnit(path, r); err != nil {
 		t.Fatal(err)
 	}
 	var parsed junitSuites
@@ -117,7 +120,8 @@ func TestJUnit(t *testing.T) {
 	if s := parsed.Suites[0]; s.Tests != 5 || s.Failures != 2 || s.Skipped != 1 || s.Cases[2].Failure.Type != "fusion" {
 		t.Errorf("got %+v", s)
 	}
-	wantAll(t, read(t, path), `<testsuite name="pile" tests="5" failures="2" errors="0" `)
+	wantAll(t, read(t, path), `<testsuite name="pile" tests="5" failures="2" errors="0" skipped="1" time="1.750">`,
+		`<testsuites time="1.750">`, `time="1.500"`, `time="0.000"`)
 }
 
 func TestGitHub(t *testing.T) {

@@ -3,6 +3,7 @@ package result
 
 import (
 	"slices"
+	"time"
 
 	"github.com/samebits/samebits/internal/trace"
 )
@@ -86,6 +87,9 @@ type Result struct {
 	Seed     uint64 `json:"seed,string"`
 	// OtherSeed says that Seed is not the scenario's own.
 	OtherSeed bool `json:"otherSeed,omitempty"`
+
+	// Took is how long the runs for this result played. Checks that play together share their time evenly.
+	Took time.Duration `json:"-"`
 
 	Reason  Reason          `json:"reason,omitempty"`
 	Crash   trace.CrashKind `json:"crash,omitempty"` // if the reason is Crashed
