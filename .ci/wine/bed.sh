@@ -6,7 +6,8 @@
 #
 # It is kept in the user's cache folder, with the Windows build cache, and is safe to delete.
 
-packages=(wine wine64 gcc-mingw-w64-x86-64-win32)
+# The preloader reserves the addresses that Windows needs, which Linux may otherwise hand out by chance.
+packages=(wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root=()
   [ "$(id -u)" = 0 ] || as_root=(sudo)
