@@ -40,9 +40,9 @@ func forGoldens(runs []targetRun) []golden.Run {
 // onTargets compares each of a fleet's runs with the host's and with the golden.
 func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([]result.Result, error) {
 	sc := host.scenario
-	// Goldens are of a scenario's own seed.
+	// Goldens are of a scenario's own seed and script.
 	headline := result.Golden
-	if own, _ := c.Host.Scenario(sc.Name); sc.Seed != own.Seed || c.About.Golden == subject.GoldenNone {
+	if own, _ := c.Host.Scenario(sc.Name); sc.Seed != own.Seed || sc.Recording != nil || c.About.Golden == subject.GoldenNone {
 		headline = result.Reference
 	}
 

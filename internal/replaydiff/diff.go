@@ -130,7 +130,7 @@ func compareInputs(a, b *Evidence) (*result.InputComparison, error) {
 	var readers [2]*replay.Reader
 	for i, e := range []*Evidence{a, b} {
 		var err error
-		if readers[i], err = replay.NewReader(bytes.NewReader(e.Recording)); err != nil {
+		if readers[i], err = replay.NewReader(bytes.NewReader(e.Recording.File())); err != nil {
 			return nil, err
 		}
 	}

@@ -21,6 +21,7 @@ import (
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
+	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
@@ -33,9 +34,9 @@ type Evidence struct {
 	Path string
 	Kind result.ReplayKind
 
-	replay.Header        // of a snapshot, only the scenario and the seed
-	Recording     []byte // nil if it has no inputs
-	Ticks         int    // in the recording
+	replay.Header                     // of a snapshot, only the scenario and the seed
+	Recording     *protocol.Recording // nil if it has no inputs
+	Ticks         int                 // in the recording
 	Cut           bool
 	Lost          error // why a report has no recording
 
@@ -93,7 +94,7 @@ func (e *Evidence) readRecording(data []byte) error {
 	for {
 		tick, err := reader.Next()
 		if errors.Is(err, io.EOF) || errors.Is(err, replay.ErrCut) {
-			e.Header, e.Recording, e.Ticks, e.Cut, e.marks = reader.Header(), data, ticks, errors.Is(err, replay.ErrCut), found
+			e.Header, e.Recording, e.Ticks, e.Cut, e.marks = reader.Header(), protocol.NewRecording(data), ticks, errors.Is(err, replay.ErrCut), found
 			return nil
 		} else if err != nil {
 			return err

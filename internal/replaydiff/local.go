@@ -23,8 +23,12 @@ func (e *Evidence) CheckScenario(w *client.Worker) error {
 // heed to its hashes. The caller must close the session.
 func (e *Evidence) play(ctx context.Context, w *client.Worker, until int) (*client.Session, error) {
 	until = min(until, e.Ticks)
-	sc := protocol.Scenario{Name: e.Scenario, Seed: e.Seed, Players: e.Players, Ticks: until}
-	return w.Play(ctx, protocol.Start{Scenario: sc, Recording: e.Recording}, until)
+	return w.Play(ctx, protocol.Start{Scenario: e.Match()}, until)
+}
+
+// Match returns the recorded match, for a worker to play.
+func (e *Evidence) Match() protocol.Scenario {
+	return protocol.Scenario{Name: e.Scenario, Seed: e.Seed, Players: e.Players, Ticks: e.Ticks, Recording: e.Recording}
 }
 
 // A localRun is a recording's inputs, played here. It has the hash of every tick, which a file lacks.

@@ -189,7 +189,7 @@ func TestCompare(t *testing.T) {
 			"no replay", "first at tick 123", "builds differ", "agrees with A"}},
 		{"a report and a replay", b, whole, []*client.Worker{good}, []string{"first at tick 123", "slip 1 0"}},
 		{"equal replays", whole, whole, []*client.Worker{good}, []string{"SAME through tick 250", "agrees with both"}},
-		{"a cut replay", whole, load(t, whole.Recording[:len(whole.Recording)-1]), nil, []string{"cut off after tick 250", "SAME"}},
+		{"a cut replay", whole, load(t, whole.Recording.File()[:len(whole.Recording.File())-1]), nil, []string{"cut off after tick 250", "SAME"}},
 		{"replays alone", whole, slips.replay(t), nil, []string{"DIFFER at one of ticks 101 to 200", "add the package"}},
 		{"replays and one witness", whole, slips.replay(t), []*client.Worker{good}, []string{"ticks 101 to 200", "add --targets"}},
 		{"replays and a witness for each", whole, slips.replay(t), []*client.Worker{good, bad}, []string{"first at tick 123", "slip 0 1"}},
@@ -209,7 +209,7 @@ func TestCompare(t *testing.T) {
 		{"the same, with a witness", whole, slips.replayOf(t, 150), []*client.Worker{good}, []string{"DIFFER at one of ticks 101 to 150"}},
 		{"the same, with a witness for the shorter", whole, slips.replayOf(t, 150), []*client.Worker{bad}, []string{"UNKNOWN", "agrees with B"}},
 		{"a shorter replay and a witness", whole, sound.replayOf(t, 150), []*client.Worker{good}, []string{"SAME through tick 150"}},
-		{"a replay cut before its first flush", whole, load(t, whole.Recording[:len(whole.Recording)-20]), nil, []string{"UNKNOWN: B ends before its first tick"}},
+		{"a replay cut before its first flush", whole, load(t, whole.Recording.File()[:len(whole.Recording.File())-20]), nil, []string{"UNKNOWN: B ends before its first tick"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := must(Compare(t.Context(), c.a, c.b, c.locals))
@@ -240,7 +240,7 @@ func TestVerify(t *testing.T) {
 	wantLines(t, text, "FAIL bad against good, which agrees with the replay: tick 123, 1 of 2 values differs slip 0 1",
 		"ok good: all 250 ticks agree", "FAIL ill: tick 5: panic: boom")
 	digest := v.Results[1].Digest
-	if want := must(replay.Verify(bytes.NewReader(recorded.Recording), quirk{}.scenario())).Digest; digest != want {
+	if want := must(replay.Verify(bytes.NewReader(recorded.Recording.File()), quirk{}.scenario())).Digest; digest != want {
 		t.Errorf("the command gives %v and the library %v", digest, want)
 	}
 	_, text = verify(recorded, nil, bad)
@@ -253,7 +253,7 @@ func TestVerify(t *testing.T) {
 	wantLines(t, text, "ok good")
 	_, text = verify(quirk{otherInputAt: 7}.replay(t), &digest, good)
 	wantLines(t, text, "FAIL good", "not the one claimed")
-	_, text = verify(load(t, recorded.Recording[:len(recorded.Recording)-1]), &digest, good)
+	_, text = verify(load(t, recorded.Recording.File()[:len(recorded.Recording.File())-1]), &digest, good)
 	wantLines(t, text, "FAIL good: the replay is cut off after tick 250, and agrees that far")
 
 	if _, caveat, _ := Snapshot(t.Context(), recorded, bad, 210); !strings.Contains(caveat, "not the recorded state") {
@@ -262,7 +262,7 @@ func TestVerify(t *testing.T) {
 }
 
 func TestDamageIsRefusedBeforeAnythingIsPlayed(t *testing.T) {
-	file := slices.Clone(quirk{}.replay(t).Recording)
+	file := slices.Clone(quirk{}.replay(t).Recording.File())
 	file[len(file)-30]++
 	path := filepath.Join(t.TempDir(), "damaged")
 	if err := os.WriteFile(path, file, 0o666); err != nil {

@@ -50,7 +50,7 @@ func verifyOn(ctx context.Context, e *Evidence, w *client.Worker, claim *replay.
 	if err := e.CheckScenario(w); err != nil {
 		return result.ReplayVerdict{}, err
 	}
-	outcome, err := w.Verify(ctx, e.Recording)
+	outcome, err := w.Verify(ctx, e.Recording.File())
 	v := result.ReplayVerdict{
 		Result: result.Result{Scenario: e.Scenario, Target: w.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
 		Agreed: outcome.Ticks, Digest: outcome.Digest, Label: w.Summary().Label(),

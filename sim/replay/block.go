@@ -22,6 +22,7 @@ type run struct {
 	size    int  // -1 for nil
 	repeats bool // data is one input, not count of them
 	data    []byte
+	last    int // its last tick; only a decoded run knows it
 }
 
 func sizeOf(input sim.Input) int {
@@ -61,7 +62,7 @@ func (c *column) add(input sim.Input) {
 		case same:
 			r.count, r.data = r.count-1, r.data[:len(r.data)-r.size]
 			c.closeRun()
-			*r = run{2, len(input), true, append(r.data, input...)}
+			*r = run{count: 2, size: len(input), repeats: true, data: append(r.data, input...)}
 			return
 		case !r.repeats:
 			r.count, r.data = r.count+1, append(r.data, input...)
@@ -69,7 +70,7 @@ func (c *column) add(input sim.Input) {
 		}
 	}
 	c.closeRun()
-	*r = run{1, sizeOf(input), false, append(r.data, input...)}
+	*r = run{count: 1, size: sizeOf(input), data: append(r.data, input...)}
 }
 
 func (c *column) closeRun() {
@@ -110,7 +111,9 @@ func decodeBlock(payload []byte, h Header, after int) (block, error) {
 			} else {
 				r.data = c.bytes(max(r.size, 0) * r.count)
 			}
-			b.runs[player], left = append(b.runs[player], r), left-r.count
+			left -= r.count
+			r.last = b.last - left
+			b.runs[player] = append(b.runs[player], r)
 		}
 	}
 	b.hashes = c.bytes(((b.last-1)/h.HashEvery - after/h.HashEvery + 1) * len(sim.Hash{}))

@@ -36,16 +36,12 @@ func Scenario(name string, base sim.Scenario, recording []byte) (sim.Scenario, e
 	s.Name, s.Ticks = name, reader.block.last
 	s.Input = func(_ uint64, tick, player int) sim.Input {
 		i := sort.Search(len(blocks), func(i int) bool { return blocks[i].last >= tick })
-		if i == len(blocks) || player >= len(blocks[i].runs) {
+		if tick < 1 || i == len(blocks) || player >= len(blocks[i].runs) {
 			return nil
 		}
-		end := blocks[i].last
-		for _, r := range slices.Backward(blocks[i].runs[player]) {
-			if end -= r.count; tick > end {
-				return slices.Clone(r.input(tick - end - 1))
-			}
-		}
-		return nil
+		runs := blocks[i].runs[player]
+		r := runs[sort.Search(len(runs), func(j int) bool { return runs[j].last >= tick })]
+		return slices.Clone(r.input(tick - (r.last - r.count + 1)))
 	}
 	return s, s.Validate()
 }

@@ -34,14 +34,14 @@ type Scenario struct {
 	Ticks         int    `json:"ticks"`
 	Players       int    `json:"players"` // at least 1
 	PerFloatClass bool   `json:"perFloatClass,omitempty"`
+	// Recording, if there is one, gives the inputs in place of the script, in every mode.
+	Recording *Recording `json:"recording,omitempty"`
 }
 
 // Start begins a match, in place of any before it. The answer has the digest of tick 0.
 type Start struct {
 	Scenario
 	Mode Mode `json:"mode,omitempty"`
-	// Recording is a replay whose inputs stand in for the script.
-	Recording []byte `json:"recording,omitempty"`
 }
 
 // Mode is a way to play a match. A sound simulation gives the same hashes in all but OtherInputs.

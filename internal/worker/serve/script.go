@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 
@@ -9,7 +8,6 @@ import (
 
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
-	"github.com/samebits/samebits/sim/replay"
 )
 
 // A script gives a match its inputs.
@@ -21,19 +19,12 @@ type script struct {
 }
 
 func (s *server) newScript(sc sim.Scenario, start protocol.Start) (script, error) {
-	if start.Recording != nil {
-		reader, err := replay.NewReader(bytes.NewReader(start.Recording))
-		return script{inputs: func(int) ([]sim.Input, error) {
-			tick, err := reader.Next()
-			return tick.Inputs, err
-		}}, err
-	}
 	next, spare := sc.Inputs, sc
 	wrong := func(tick int) []sim.Input { return spare.Inputs(otherTick(tick, sc.Ticks)) }
 	switch start.Mode {
 	case protocol.Rollback:
 		// A second copy, so that a script that keeps a generator is not disturbed.
-		again, err := s.scenario(sc.Name)
+		again, err := s.requested(start.Scenario)
 		if err != nil {
 			return script{}, err
 		}

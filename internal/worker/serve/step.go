@@ -20,11 +20,10 @@ const (
 
 func (s *server) start(start protocol.Start) (protocol.Reply, error) {
 	s.run, s.playing = nil, 0
-	sc, err := s.scenario(start.Name)
+	sc, err := s.requested(start.Scenario)
 	if err != nil {
 		return protocol.Reply{}, err
 	}
-	sc.Seed, sc.Ticks, sc.Players = start.Seed, start.Ticks, start.Players
 	script, err := s.newScript(sc, start)
 	if err != nil {
 		return protocol.Reply{}, err

@@ -1,0 +1,28 @@
+package serve
+
+import (
+	"fmt"
+
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+// requested returns a fresh copy of a scenario, set up as a client asks. A recording becomes its Input,
+// which gives any tick in any order, so no mode needs to know where its inputs come from.
+func (s *server) requested(asked protocol.Scenario) (sim.Scenario, error) {
+	sc, err := s.scenario(asked.Name)
+	if err != nil {
+		return sc, err
+	}
+	// A match that ends at tick 0 needs no inputs, and its recording may have none.
+	if asked.Recording != nil && asked.Ticks > 0 {
+		if sc, err = replay.Scenario(sc.Name, sc, asked.Recording.File()); err != nil {
+			return sc, refusal{err}
+		} else if sc.Ticks < asked.Ticks || sc.Players != asked.Players {
+			return sc, refusal{fmt.Errorf("the recording has %d ticks of %d players, not %d of %d", sc.Ticks, sc.Players, asked.Ticks, asked.Players)}
+		}
+	}
+	sc.Seed, sc.Ticks, sc.Players = asked.Seed, asked.Ticks, asked.Players
+	return sc, nil
+}
