@@ -67,6 +67,7 @@ linters:
             - github.com/samebits/samebits/floatprobe
             - github.com/samebits/samebits/internal/limits
             - github.com/samebits/samebits/internal/structure
+            - github.com/samebits/samebits/internal/reach
             - github.com/samebits/samebits/internal/trace
             - github.com/samebits/samebits/internal/worker/protocol
             - github.com/samebits/samebits/internal/worker/serve

@@ -26,6 +26,9 @@ func Goldens(dir string) Option { return func(c *config) { c.Goldens = dir } }
 // Pinned is like --pinned. A test binary is not pinned, so nothing is played in it.
 func Pinned() Option { return func(c *config) { c.pinned = true } }
 
+// Strict is like --strict: a warning fails.
+func Strict() Option { return func(c *config) { c.Strict = true } }
+
 // Timeout is like --timeout: how long one tick may take in a worker.
 func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
 

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -19,12 +20,9 @@ type outcome struct {
 
 // conclude turns a part's report into an outcome, and leaves a bundle for each divergence.
 func (c config) conclude(ctx context.Context, checker *check.Checker, r *result.Report) outcome {
-	o := outcome{failure: report.Failures(r)}
-	for _, warning := range r.Warnings {
-		o.warnings = append(o.warnings, printable.Line(warning.String()))
-	}
+	o := outcome{failure: report.Failures(r), warnings: report.Warnings(r)}
 	if own := r.Results[len(r.Results)-1]; own.Status == result.Skip {
-		o.skip = own.Message
+		o.skip = cmp.Or(map[bool]string{true: "it gives a warning, which the Strict option makes a failure"}[own.Warned], own.Message)
 	}
 	if tags := ownSetting("-tags"); o.failure != "" && tags != "" {
 		o.failure += "  run samebits with " + shell.Line("GOFLAGS=-tags="+tags) + ", as this test was built\n"

@@ -131,7 +131,7 @@ func (s *suite) checkPart(ctx context.Context, part check.Part) (outcome, error)
 	// One spec is enough to tell of a failure that blocks the others.
 	if own := r.Results[len(r.Results)-1]; own.Reason == result.Blocked && s.blamed[part.Scenario] {
 		return outcome{skip: own.Message}, nil
-	} else if own.Reason == result.Blocked || own.Status == result.Fail && part.Check == result.Rerun {
+	} else if own.Reason == result.Blocked && r.Failed() || own.Status == result.Fail && (part.Check == result.Rerun || part.Check == result.MapOrder) {
 		s.blamed[part.Scenario] = true
 	}
 	return s.conclude(ctx, checker, r), nil

@@ -13,7 +13,7 @@ func Scenarios() []sim.Scenario {
 		{Name: "pile-q32", Ticks: 600, Seed: 1, Players: 2, New: newFixedPile, Input: stickInput},
 		{Name: "pile-float64", Ticks: 600, Seed: 1, Players: 2, New: newFloatPile[float64], Input: stickInput, PerFloatClass: true},
 		{Name: "pile-float32", Ticks: 600, Seed: 1, Players: 2, New: newFloatPile[float32], Input: stickInput, PerFloatClass: true},
-		{Name: "skirmish", Ticks: 1200, Seed: 1, Players: 2, New: newSkirmish, Input: skirmishInput},
+		{Name: "skirmish", Ticks: 1200, Seed: 1, Players: 2, New: newSkirmish, Input: skirmishInput, Peers: skirmishPeers()},
 		{Name: "skirmish-8p", Ticks: 600, Seed: 2, Players: 8, New: newSkirmish, Input: skirmishInput},
 		{Name: "orbits-q32", Ticks: 600, Seed: 1, Players: 2, New: newFixedOrbits, Input: stickInput},
 		{Name: "orbits-float64", Ticks: 600, Seed: 1, Players: 2, New: newFloatOrbits, Input: stickInput, PerFloatClass: true},

@@ -41,6 +41,8 @@ type skirmish struct {
 	players [maxPlayers]player
 	units   entity.Table[unit]
 	events  []event // oldest first
+
+	view view // this peer's own, which State, Save and MarshalBinary all leave out
 }
 
 type player struct {

@@ -12,7 +12,13 @@ import (
 
 // Save and Load both copy, since one saved value may be loaded many times.
 func (s *skirmish) Save() any      { return s.clone() }
-func (s *skirmish) Load(saved any) { *s = *saved.(*skirmish).clone() }
+func (s *skirmish) Load(saved any) { s.become(saved.(*skirmish).clone()) }
+
+// become keeps the view: a rollback must not move the camera.
+func (s *skirmish) become(other *skirmish) {
+	other.view = s.view
+	*s = *other
+}
 
 func (s *skirmish) clone() *skirmish {
 	c := *s
@@ -70,7 +76,7 @@ func (s *skirmish) UnmarshalBinary(data []byte) error {
 	if !loaded.isPlayable() {
 		return errors.New("the saved skirmish is damaged: a player, unit or event is out of range")
 	}
-	*s = loaded
+	s.become(&loaded)
 	return nil
 }
 

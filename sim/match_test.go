@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -76,6 +77,21 @@ func TestValidate(t *testing.T) {
 		bad := good
 		if spoil(&bad); bad.Validate() == nil || !strings.Contains(bad.Validate().Error(), want) {
 			t.Errorf("bad %s gives %v", want, bad.Validate())
+		}
+	}
+}
+
+func TestPeersMustBeToldApartAndDoSomething(t *testing.T) {
+	draw := func(Simulation, int) {}
+	for want, peers := range map[string][]Peer{
+		"<nil>":                 {{Name: "a", Frame: draw}, {Name: "b", New: func(uint64) Simulation { return nil }}},
+		"Peers[1] has no Name":  {{Name: "a", Frame: draw}, {Frame: draw}},
+		`are named "a"`:         {{Name: "a", Frame: draw}, {Name: "a", Frame: draw}},
+		"neither New nor Frame": {{Name: "a"}},
+	} {
+		err := Scenario{Name: "duel", Ticks: 1, New: func(uint64) Simulation { return nil }, Peers: peers}.Validate()
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

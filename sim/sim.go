@@ -13,6 +13,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/samebits/samebits/internal/limits"
@@ -24,14 +25,15 @@ type Input []byte
 // Simulation is the part of a game that every peer must compute alike.
 type Simulation interface {
 	// Step advances by one tick. Ticks count from 1, and inputs are in player order.
+	// The input of a player who has left is nil.
 	Step(tick int, inputs []Input)
 	// State names every value that affects play. It must not change the simulation.
 	State(w *Writer)
 }
 
 // Rewinder is a simulation that can go back to an earlier tick, as rollback needs.
-// Rollback holds several saved values and may load one of them twice, so Save and Load must both
-// copy: a saved value shares no memory with the simulation or with another saved value.
+// Rollback holds several saved values and may load one of them twice, so a saved value must not
+// change when the simulation steps or loads: Save and Load both copy. Package rewind can do that for any engine.
 //
 // A simulation that implements [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler] can
 // also be sent to a peer that rejoins. samebits checks whichever of the two it finds.
@@ -61,6 +63,21 @@ type Scenario struct {
 	// "second-match" for an engine that allows one match in a process. A waived check is shown as
 	// skipped, with its reason. The checks rerun, reference and golden can't be waived.
 	Waive map[string]string
+
+	// Peers are other ways to take part in this match. Each must give the scenario's bits.
+	Peers []Peer
+	// RollbackLimit is the most ticks that the game ever undoes at once. 0 means 64.
+	RollbackLimit int
+}
+
+// Peer is one participant's way to run a match: as player 2, muted, with a window, as the host.
+type Peer struct {
+	Name string
+	// New returns this peer's simulation at tick 0. Nil means the scenario's.
+	New func(seed uint64) Simulation
+	// Frame is what the peer does between ticks, such as drawing, sound and queries. It is called
+	// 0 to 3 times between two ticks, and frames count from 0. It may be nil.
+	Frame func(s Simulation, frame int)
 }
 
 // These are not regular expressions, which would be linked into every game and compiled as it starts.
@@ -92,10 +109,29 @@ func (s Scenario) Validate() error {
 		err = fmt.Errorf("it has %d Players: set 1 to %d", s.Players, limits.Players)
 	case s.New == nil:
 		err = errors.New("its New is nil: set it to a function that returns the simulation at tick 0")
+	case s.RollbackLimit < 0:
+		err = fmt.Errorf("its RollbackLimit is %d: set the most ticks that the game undoes, or leave it out", s.RollbackLimit)
 	default:
-		return nil
+		err = validatePeers(s.Peers)
 	}
-	return fmt.Errorf("scenario %q: %w", s.Name, err)
+	if err != nil {
+		return fmt.Errorf("scenario %q: %w", s.Name, err)
+	}
+	return nil
+}
+
+func validatePeers(peers []Peer) error {
+	for i, peer := range peers {
+		switch {
+		case peer.Name == "":
+			return fmt.Errorf("its Peers[%d] has no Name, which a failure needs", i)
+		case slices.ContainsFunc(peers[:i], func(earlier Peer) bool { return earlier.Name == peer.Name }):
+			return fmt.Errorf("two of its Peers are named %q", peer.Name)
+		case peer.New == nil && peer.Frame == nil:
+			return fmt.Errorf("its peer %q has neither New nor Frame, and so would check nothing", peer.Name)
+		}
+	}
+	return nil
 }
 
 // Inputs returns every player's scripted input for a tick. They are nil if there is no script.

@@ -59,7 +59,7 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 		state.items = w.items
 	}
 	if watch != nil {
-		*watch, state.layout = w.watcher.finish(w.count), &w.watcher.layout
+		*watch, state.layout = w.watcher.finish(w.count, state.hash), &w.watcher.layout
 	}
 	return state, nil
 }

@@ -62,8 +62,8 @@ func (w *watcher) addRegion(at int, address unsafe.Pointer, n int, elem *shape, 
 }
 
 // finish works out the digests. Each is a sum, since overlaps are found in the order of their addresses.
-func (w *watcher) finish(words int) structure.Watch {
-	w.digests = structure.Watch{Words: words}
+func (w *watcher) finish(words int, hash Hash) structure.Watch {
+	w.digests = structure.Watch{Words: words, Hash: hash}
 	for i, held := range w.types {
 		w.digests.Types += mix(mix(uint64(i), uint64(held.at)), held.shape.id)
 	}

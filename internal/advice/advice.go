@@ -48,6 +48,9 @@ func (c Commands) Repeat(r result.Result) string {
 	if r.OtherSeed {
 		flags = append(flags, "--seed", strconv.FormatUint(r.Seed, 10))
 	}
+	if r.Check.Presumes() {
+		flags = append(flags, "--strict")
+	}
 	if r.Setting.Variable == result.GoRelease {
 		flags = append(flags, "--go", r.Setting.Value)
 	}

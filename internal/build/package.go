@@ -53,7 +53,7 @@ type Listed struct {
 	ImportPath, Name, Dir             string
 	Standard, DepOnly                 bool
 	GoFiles, CgoFiles, IgnoredGoFiles []string
-	SFiles                            []string
+	SFiles, EmbedFiles                []string
 	TestGoFiles, XTestGoFiles         []string
 	Deps                              []string
 	Error                             *struct{ Err string }
@@ -63,7 +63,7 @@ type Listed struct {
 	}
 }
 
-const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,SFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Deps,Error,Module"
+const listedFields = "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,SFiles,EmbedFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Deps,Error,Module"
 
 // Place is where to look for a package, and to keep what is built.
 type Place struct {
@@ -181,6 +181,27 @@ func (p *Package) listRecipe(ctx context.Context, g gotool.Go, recipe Recipe) ([
 		args = slices.Insert(args, 0, "-overlay="+path)
 	}
 	return list(ctx, g, args...)
+}
+
+// IsLocal reports whether a package is one that the user can edit, and so one that an overlay can change.
+func (p *Package) IsLocal(l Listed) bool {
+	if l.Standard || l.Module == nil || l.Module.Path == Samebits && !l.Module.Main {
+		return false
+	}
+	relative, err := filepath.Rel(p.Settings.GOMODCACHE, l.Dir)
+	return err != nil || !filepath.IsLocal(relative)
+}
+
+// Embedded returns the files that the user's own packages embed.
+func (p *Package) Embedded() (paths []string) {
+	for _, l := range p.listed {
+		for _, name := range l.EmbedFiles {
+			if path := filepath.Join(l.Dir, name); p.IsLocal(l) && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
 }
 
 // DataFolder returns the folder with all that a program which runs in dir may read: the outermost of

@@ -38,6 +38,7 @@ type Options struct {
 	Seed      *uint64          // in place of each scenario's own
 	Seeds     int              // how many further seeds to sweep
 	Shard     Shard
+	Strict    bool // a warning fails
 	Growth    bool // also measure how each divergence between targets grows
 }
 

@@ -43,15 +43,34 @@ var symptoms = map[string][]symptom{
 	"cpucount":     {onHost(result.Environment, 202, 202, "Heat"), at(202, "Heat", "wasm")},
 	"localzone":    {onHost(result.Environment, 151, 151, "Day")},
 	"globalid":     {onHost(result.SecondMatch, 107, 107, "Newest")},
-	"maporder":     {onHost(result.Rerun, 170, 600, "Target")},
+	"maporder":     {onHost(result.MapOrder, 170, 170, "Target")},
 	"globalrand":   {onHost(result.Rerun, 133, 133, "Loot")},
 	"wallclock":    {onHost(result.Rerun, 250, 500, "Plan")},
 	"selectready":  {onHost(result.Rerun, 127, 600, "HP")},
 	"unsavedcache": {onHost(result.Rejoin, 75, 225, "Pos")},
 	"modetype":     {onHost(result.Rerun, 1, 20, "mode.(type)")},
-	"whichunit":    {onHost(result.Rerun, 1, 50, "Target")},
+	"whichunit":    {onHost(result.MapOrder, 1, 1, "Target")},
+	"twokeys":      {onHost(result.MapOrder, 0, 0, "Corner[0]")},
+	"gobmap":       {onHost(result.MapOrder, 30, 30, "Seal")},
+	"racers":       {onHost(result.Rerun, 1, 2000, "HP")},
+	"jsbranch":     {at(1, "Rope[1]", "js")},
+	"jsfile":       {at(41, "Crowd", "js")},
+	"language":     {onHost(result.Environment, 40, 40, "Roll")},
+	"drawtween":    {onHost(result.Peer, 1, 10, "X")},
+	"localplayer":  {onHost(result.Peer, 34, 34, "Gold[0]")},
+	"hiddenview":   {onHost(result.Peer, 50, 50, "Reward")},
+	"textheal":     {onHost(result.Rejoin, 2, 2, "Speed")},
+	"interned":     {onHost(result.Rejoin, 26, 26, "Held")},
+	"shortundo":    {onHost(result.Rollback, 0, 0, "Pos")},
+	"mergeload":    {onHost(result.Reload, 0, 0, "Mines")},
+	"twomatches":   {onHost(result.Concurrent, 1, 600, "Hits")},
+	"leaver":       {onHost(result.Departure, 51, 51, "")},
+	"heirs":        {onHost(result.Departure, 34, 34, "Gold[1]")},
+	"dirorder":     {onHost(result.Files, 0, 0, "Worth[")},
+	"crlfmap":      {onHost(result.Files, 1, 600, "X")},
+	"embedcrlf":    {onHost(result.Files, 1, 1, "Price")},
 	"setmember":    {at(7, "Seen[448]", "386 arm")},
-	"shallowsnap":  {onHost(result.Rollback, 128, 161, "HP[")},
+	"shallowsnap":  {onHost(result.Rollback, 128, 128, "HP[")},
 }
 
 func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
@@ -67,7 +86,7 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 	// The other faults need a float mode or a sort that no check changes.
 	options := Options{Run: []*regexp.Regexp{regexp.MustCompile(`^(ok|` + strings.Join(slices.Collect(maps.Keys(symptoms)), "|") + ")")}}
 	if options.Targets = on("amd64,386").Targets; testmodule.Full() {
-		options.Targets = on("core,arm,s390x").Targets
+		options.Targets = on("core,arm,s390x,js").Targets
 	}
 	checker, err := New(t.Context(), builder, options)
 	if err != nil {
@@ -80,8 +99,14 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 
 	failures := map[string]result.Result{}
 	for _, r := range report.Results {
-		if r.Status == result.Fail && r.Reason != result.NoGolden {
+		if r.Faulty() && r.Reason != result.NoGolden {
 			failures[fmt.Sprint(r.Scenario, " ", r.Check, " ", r.Target)] = r
+		}
+		if r.Faulty() && r.Warned != r.Check.Presumes() {
+			t.Errorf("%s, %s: warned is %v", r.Scenario, r.Check, r.Warned)
+		}
+		if r.Check == result.MapOrder && r.Faulty() { // whether a rerun saw it too is luck
+			delete(failures, r.Scenario+" rerun amd64")
 		}
 	}
 	for fault, list := range symptoms {
@@ -93,6 +118,9 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 				key := fmt.Sprint(fault, " ", s.check, " ", ran.Name)
 				r := failures[key]
 				delete(failures, key)
+				if r.Reason == result.Crashed && s.field == "" {
+					r.Fields = []result.Field{{}}
+				}
 				if len(r.Fields) == 0 {
 					t.Errorf("%s: missed", key)
 				} else if *r.Tick < s.from || *r.Tick > s.to || !strings.HasPrefix(r.Fields[0].Path, s.field) {
@@ -105,11 +133,14 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 		t.Errorf("%s: false alarm: %s %+v", key, r.Message, r.Fields)
 	}
 	for _, warning := range report.Warnings {
+		if warning.Check != "" {
+			continue
+		}
 		if warning.Scenario != "nansign" || !strings.Contains(warning.Message, "Dir is NaN at tick 162") {
 			t.Errorf("false warning: %+v", warning)
 		}
 	}
-	if len(report.Warnings) == 0 {
+	if !slices.ContainsFunc(report.Warnings, func(w result.Warning) bool { return w.Scenario == "nansign" }) {
 		t.Error("nansign's NaN gave no warning")
 	}
 }

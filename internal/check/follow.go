@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
-	"github.com/samebits/samebits/sim"
 )
 
 // A follower is a trial that is being played.
@@ -20,16 +18,8 @@ type follower struct {
 	trial
 	session *client.Session // nil if it could not start
 	agrees  bool
+	joined  int // the tick at which it last moved to a new process
 	err     error
-}
-
-// A lead is a reference run and how trials compared with it.
-type lead struct {
-	trace      trace.Trace
-	finalState sim.Hash
-	warnings   []string
-	results    []result.Result // one for each trial that ended
-	played     time.Duration   // by the reference, with its start, in which a program may do all its work
 }
 
 // leadTrials plays a reference run a block of ticks at a time, and after each block has the trials
@@ -48,8 +38,8 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	for _, t := range trials {
 		f := &follower{trial: t}
 		if f.session, f.err = t.start(ctx, w, sc); f.err == nil {
-			defer f.session.Close()
-			f.agrees = f.session.Unsupported == "" && f.session.Digests[0] == reference.Digests[0]
+			defer func() { f.session.Close() }() // it may be another by then
+			f.agrees = f.session.Unsupported == "" && t.request(sc).Agrees(f.session.Digests[0], reference.Digests[0])
 		}
 		followers = append(followers, f)
 	}
@@ -59,7 +49,7 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	for {
 		for _, f := range followers {
 			if !f.agrees {
-				if err := l.retire(f, reference, newResult(sc, w.Name, f.check)); err != nil {
+				if err := l.retire(ctx, f, w, sc, reference); err != nil {
 					return l, err
 				}
 			}
@@ -80,7 +70,7 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		}
 		var group sync.WaitGroup
 		for _, f := range followers {
-			group.Go(func() { f.agrees, f.err = f.session.Follow(reference.Digests) })
+			group.Go(func() { f.agrees, f.err = f.follow(ctx, w, sc, reference.Digests) })
 		}
 		group.Wait()
 	}
@@ -88,11 +78,17 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	for _, f := range followers {
 		if f.afterOtherSeed {
 			r, err := f.playAgain(newResult(sc, w.Name, f.check), sc, reference.Trace)
-			if l.results = append(l.results, r); err != nil {
+			if l.results = append(l.results, verdict{r, f.trial}); err != nil {
+				return l, err
+			}
+		} else if f.how == result.Interleaved && f.repeats == 0 {
+			f.how = result.InParallel
+			f.agrees, f.err = f.session.FollowTwice(reference.Digests)
+			if err := l.retire(ctx, f, w, sc, nil); err != nil {
 				return l, err
 			}
 		} else if f.check != "" {
-			l.results = append(l.results, newResult(sc, w.Name, f.check))
+			l.results = append(l.results, verdict{newResult(sc, w.Name, f.check), f.trial})
 		} else if f.session.Inputs != reference.Inputs {
 			l.warnings = append(l.warnings, "the inputs change nothing: other inputs give the same state at every tick")
 		}
@@ -100,6 +96,35 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 	l.trace, l.warnings = reference.Trace, append(reference.Warnings, l.warnings...)
 	l.finalState, err = reference.StateHash()
 	return l, err
+}
+
+// follow plays on to the last of some digests. A trial in new processes moves to one a few times on the way,
+// where the package variables have seen nothing of the match.
+func (f *follower) follow(ctx context.Context, w *client.Worker, sc protocol.Scenario, digests []trace.Digest) (agrees bool, err error) {
+	const moves = 4
+	for move := 0; move < moves && f.how == result.NewProcess; move++ {
+		tick := int(int64(sc.Ticks)*int64(2*move+1)/(2*moves)) | 1 // games do much at even ticks
+		if tick <= f.session.Tick() || tick >= min(len(digests), sc.Ticks) {
+			continue
+		}
+		if agrees, err := f.session.Follow(digests[:tick+1]); !agrees {
+			return false, err
+		}
+		start := f.request(sc)
+		if start.From, err = f.session.Save(); err != nil {
+			return false, err
+		}
+		f.joined = tick
+		next, err := w.Play(ctx, start, tick)
+		if err != nil {
+			return false, err
+		}
+		f.session.Close()
+		if f.session = next; next.AtOnce {
+			return false, nil
+		}
+	}
+	return f.session.Follow(digests)
 }
 
 // playAgain has a follower that has agreed play one more match. If that differs, only its tick is known.
@@ -118,60 +143,77 @@ func (f *follower) playAgain(r result.Result, sc protocol.Scenario, want trace.T
 	return r.Failed(result.Diverged, "it was the third match of its process"), nil
 }
 
-// retire ends a trial that follows no further, and notes its result.
-func (l *lead) retire(f *follower, reference *client.Session, r result.Result) (err error) {
+// retire ends a trial that follows no further, and notes its result. Without a reference that holds the tick, it plays another.
+func (l *lead) retire(ctx context.Context, f *follower, w *client.Worker, sc protocol.Scenario, reference *client.Session) (err error) {
 	if f.session != nil {
 		defer f.session.Close()
 	}
-	if len(f.settings) == 1 {
-		r.Setting = f.settings[0]
-	}
+	r := newResult(sc, w.Name, f.check)
 	switch {
 	case f.err != nil:
 		r, err = crashed(r, f.err)
 	case f.session.Unsupported != "":
 		r = r.Skipped(result.NotApplicable, f.session.Unsupported)
-	case f.check != "":
-		r, err = f.compare(r, reference)
+	case f.check == "" || f.agrees:
+	case reference == nil:
+		r, err = f.compare(r, sc, func(tick int) (trace.State, error) { return w.StateAt(ctx, protocol.Start{Scenario: sc}, tick) })
+	default:
+		r, err = f.compare(r, sc, reference.StateAt)
 	}
-	if f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0 {
-		r.Message += "\nIf the engine allows only one match in a process, say so in the scenario's Waive."
-	}
-	if len(f.settings) > 1 {
-		r.Message = strings.TrimSpace(fmt.Sprintf("with %v together, and with none of them alone\n%s", f.settings, r.Message))
+	if r.Status == result.Fail {
+		r = f.describe(r)
 	}
 	if f.check != "" {
-		l.results = append(l.results, r)
+		l.results = append(l.results, verdict{r, f.trial})
 	}
 	return err
 }
 
 // compare gives the values at the tick where a follower has stopped.
-func (f *follower) compare(r result.Result, reference *client.Session) (result.Result, error) {
+func (f *follower) compare(r result.Result, sc protocol.Scenario, wantAt func(tick int) (trace.State, error)) (result.Result, error) {
 	tick := f.session.Tick()
 	got, err := f.session.State()
 	if err != nil {
 		return crashed(r, err)
 	}
-	want, err := reference.StateAt(tick)
+	r.AtOnce = f.session.AtOnce
+	want, err := wantAt(tick)
 	if _, gone := trace.AsCrash(err); gone {
 		r.Divergence = result.At(tick)
 		return r.Failed(result.Diverged, "the run that it was compared with crashed soon after, and took its values along"), nil
 	}
-	if f.mode.Restores() {
+	if f.request(sc).MayShareOtherwise() {
 		want.Sharing, got.Sharing = nil, nil
 	}
 	return diverged(r, tick, want, got), err
 }
 
-// verdict returns a check's earliest failure, if it has one.
-func (l lead) verdict(check result.Check) (verdict result.Result) {
-	for _, r := range l.results {
-		if r.Check == check && (verdict.Status != result.Fail || r.Status == result.Fail && *r.Tick < *verdict.Tick) {
-			verdict = r
-		}
+// describe adds to a failure what its trial did.
+func (f *follower) describe(r result.Result) result.Result {
+	if r.Peer, r.How = f.peer, f.how; len(f.settings) == 1 {
+		r.Setting = f.settings[0]
 	}
-	return verdict
+	if f.how == result.NewProcess && f.joined > 0 {
+		r = noted(r, fmt.Sprintf("it was saved at tick %d, and loaded in a new process", f.joined))
+	}
+	switch {
+	case f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0:
+		r.Message += "\nIf the engine allows only one match in a process, say so in the scenario's Waive."
+	case len(f.settings) > 1:
+		return noted(r, fmt.Sprintf("with %v together, and with none of them alone", f.settings))
+	case f.how == result.Interleaved:
+		return noted(r, "with another match stepped between its ticks")
+	case f.how == result.InParallel:
+		return noted(r, "with another match running on a second goroutine. Taking turns, they agree")
+	case r.Reason == result.Crashed:
+	case f.check == result.Peer && r.AtOnce:
+		return noted(r, "its Frame changed the state on the spot")
+	case f.check == result.Peer && *r.Tick == 0:
+		return noted(r, "its New gives another state")
+	case f.check == result.Peer:
+		return noted(r, "no Frame changed the state on the spot: the peers parted later, in Step")
+	case r.AtOnce:
+		return noted(r, "straight after a restore, before any Step")
+	}
+	return r
 }
-
-func (l lead) unrepeatable() bool { return l.verdict(result.Rerun).Status == result.Fail }

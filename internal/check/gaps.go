@@ -66,7 +66,7 @@ func (c *Checker) uncompared(report *result.Report) string {
 	case c.fixed(), x86 && fusing:
 		return ""
 	case !x86 && !fusing:
-		return "neither x86 nor a target that fuses, such as arm64, was compared, and most desyncs are between those two" + remedy
+		return "no x86 target was compared with one that fuses, such as arm64, and most desyncs are between those two" + remedy
 	case !x86:
 		return "no x86 target was compared, and most desyncs are between x86 and ARM" + remedy
 	case fusingX86:

@@ -40,7 +40,7 @@ func splitOn(odd string, perFloatClass bool, usual, other int64) fleettest.Game 
 func TestAGoldenThatIsMissingEditedOrStaleSaysSo(t *testing.T) {
 	p, sc, host := newProject(t), duel("duel", 1), on("amd64")
 	game := everywhere(sc)
-	p.check(game, host).fails("golden amd64 no-golden").says("passed: rerun, second-match, environment, observer; n/a: rollback, rejoin", "Run: samebits update ./game")
+	p.check(game, host).fails("golden amd64 no-golden").says("passed: rerun, second-match, environment, observer, concurrent; n/a: map-order, peer, rollback, rejoin", "Run: samebits update ./game")
 	p.update(game, host).says("added    duel.golden")
 	p.check(game, Options{}).fails().quiet().says("golden ×3, reference ×2")
 

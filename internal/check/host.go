@@ -1,12 +1,16 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
+	"github.com/samebits/samebits/internal/toolchain/chance"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -19,16 +23,13 @@ type hostRun struct {
 	trace    trace.Trace
 	results  []result.Result
 	warnings []result.Warning
-	// unfit says why nothing can be compared with this run, if that is so. The first result is then to blame.
+	data     []string // the game's own files that it read or embeds, as far as is known
+	// unfit says why nothing can be compared with this run, if that is so. The first failure is then to blame.
 	unfit string
 }
 
-const (
-	// Before another check takes the blame, further reruns make sure that the fault is not a rare one of chance.
-	furtherReruns = 8
-	// A scenario that starts and plays as quickly as this gets them in any case, since they cost next to nothing.
-	cheapPlay = 20 * time.Millisecond
-)
+// A scenario that starts and plays as quickly as this gets further reruns in any case, since they cost next to nothing.
+const cheapPlay = 20 * time.Millisecond
 
 // onHost plays a scenario on the host with some of [result.HostChecks], rerun first.
 func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...result.Check) (run hostRun, err error) {
@@ -46,17 +47,19 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 		return run, err
 	}
 
-	if run.trace = l.trace; l.unrepeatable() {
+	if run.trace, run.data = l.trace, l.data; l.verdict(result.MapOrder).Status == result.Fail {
+		run.unfit = "it depends on the order of a map"
+	} else if l.unrepeatable() {
 		run.unfit = "a rerun already differs"
 	}
 	for _, check := range checks {
 		r, excused := c.excused(sc, check)
-		switch {
+		switch found := l.verdict(check); {
 		case excused:
-		case run.unfit != "" && check != result.Rerun:
-			r = r.Skipped(result.Blocked, run.unfit)
+		case run.unfit == "", check == result.Rerun, check == result.MapOrder && found.Status == result.Fail:
+			r = found
 		default:
-			r = l.verdict(check)
+			r = r.Skipped(result.Blocked, run.unfit)
 		}
 		run.results = append(run.results, r)
 	}
@@ -87,56 +90,91 @@ func (c *Checker) IgnoresZone(w *client.Worker) bool {
 }
 
 func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
-	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !slices.Contains(checks, t.check) })
+	wanted := func(check result.Check) bool { return slices.Contains(checks, check) }
+	chosen := slices.DeleteFunc(c.trials(sc), func(t trial) bool { return !wanted(t.check) })
 	if _, excused := c.excused(sc, ""); !excused {
 		chosen = append(chosen, otherInputs)
 	}
-	var unobserved func() (sim.Hash, error)
-	if slices.Contains(checks, result.Observer) {
+	var (
+		hooked     Hooked
+		unhooked   error    // why there is no such worker
+		orders     [2]trial // plain runs, without one
+		unobserved func() (sim.Hash, error)
+	)
+	hooking := wanted(result.MapOrder) || wanted(result.Files)
+	if hooking {
+		hooked, unhooked = c.Hooked(ctx)
+	}
+	if hooking && unhooked == nil {
+		// Without the check of map order, one run is still needed to see which files are read.
+		if orders = orderTrials(hooked); wanted(result.MapOrder) {
+			chosen = append(chosen, orders[1])
+		}
+		chosen = append(chosen, orders[0])
+	}
+	if wanted(result.Observer) {
 		var stop func()
 		unobserved, stop = playUnobserved(ctx, c.Host, sc)
 		defer stop()
 	}
 	l, err := leadTrials(ctx, c.Host, sc, chosen)
 	if err == nil && unobserved != nil && !l.unrepeatable() {
-		var observer result.Result
-		observer, err = observe(ctx, c.Host, sc, l.finalState, unobserved)
-		l.results = append(l.results, observer)
+		err = l.add(observe(ctx, c.Host, sc, l.finalState, unobserved))
 	}
-	if cheap := l.played < cheapPlay && len(checks) > 1; err != nil || l.unrepeatable() || !result.AnyFailed(l.results) && !cheap {
+	if err != nil {
 		return l, err
 	}
+	if hooking {
+		unhooked = c.readLog(&l, sc, hooked, unhooked)
+	}
 
-	further := rerunTrials(furtherReruns)
-	if l.verdict(result.Environment).Status == result.Fail {
-		further = append(further, singleSettings()...)
-	}
-	if second := l.verdict(result.SecondMatch); second.Status == result.Fail && second.Fields == nil {
-		further = append(further, afterOwnSeed)
-	}
-	again, err := leadTrials(ctx, c.Host, sc, further)
-	if again.unrepeatable() {
-		return again, err
-	}
-	if tick, differs := again.trace.FirstDifference(l.trace); differs {
-		return lead{results: []result.Result{differsOverTime(newResult(sc, c.Host.Name, result.Rerun), tick, l.results)}}, err
-	}
-	for _, check := range []result.Check{result.Environment, result.SecondMatch} {
-		if narrower := again.verdict(check); narrower.Status == result.Fail {
-			l.results = append(slices.DeleteFunc(l.results, func(r result.Result) bool { return r.Check == check }), narrower)
+	if l.anyFailed() && unhooked == nil && wanted(result.MapOrder) {
+		if r, proven, err := proveOrder(ctx, hooked, sc); proven || err != nil {
+			l.settle(r)
+			return l, err
 		}
+	}
+	if thorough := (l.played < cheapPlay || unhooked != nil) && wanted(result.Environment); !l.unrepeatable() && (l.anyFailed() || thorough) {
+		if l, err = c.confirm(ctx, sc, l); err != nil {
+			return l, err
+		}
+	}
+	// A run in the usual order that differs, or one beside reruns that do, shows nothing about maps.
+	if slices.ContainsFunc(l.results, func(v verdict) bool {
+		return v.Check == result.MapOrder && v.Status == result.Fail && (v.trial.hooks.Turn == nil || l.unrepeatable())
+	}) {
+		l.settle(newResult(sc, c.Host.Name, result.MapOrder))
+	}
+	if l.dropEchoes(); l.unrepeatable() || l.verdict(result.MapOrder).Status == result.Fail {
+		return l, nil
+	}
+	if unhooked != nil || !wanted(result.MapOrder) {
+		orders = [2]trial{}
+	}
+	if wanted(result.Departure) {
+		err = l.add(c.checkDeparture(ctx, sc, orders))
+	}
+	if wanted(result.Files) && unhooked == nil && err == nil {
+		err = l.add(c.checkFiles(ctx, sc, l))
 	}
 	return l, err
 }
 
-// differsOverTime fails a rerun whose runs agree side by side, but not one after the other. It takes
-// the values from any check that saw the same tick differ.
-func differsOverTime(r result.Result, tick int, seen []result.Result) result.Result {
-	r.Divergence = result.At(tick)
-	for _, other := range seen {
-		if other.Fields != nil && *other.Tick == tick {
-			r.Divergence = other.Divergence
-		}
+// readLog takes in what the hooked runs have noted. If there were none, or the hooks had no effect, it
+// skips the checks that need them, and returns why.
+func (c *Checker) readLog(l *lead, sc protocol.Scenario, hooked Hooked, unhooked error) error {
+	log, err := chance.ReadLog(hooked.Log)
+	if unhooked = cmp.Or(unhooked, err); unhooked == nil && len(log.Orders) != 1 {
+		unhooked = errors.New("maps did not obey it")
 	}
-	return r.Failed(result.Diverged, "runs agree side by side, but not one after the other: does it read the clock?")
+	if unhooked == nil {
+		l.data, l.listsFolders = c.dataOf(log), len(log.Listed) > 0
+		return nil
+	}
+	why := fmt.Sprintf("map-order and files were not checked, and more reruns stand in. They need a build with a changed runtime, which failed under %s: %.300s", c.Host.Go, unhooked)
+	for _, check := range []result.Check{result.MapOrder, result.Files} {
+		l.settle(newResult(sc, c.Host.Name, check).Skipped(result.Unavailable, why))
+	}
+	l.warnings = append(l.warnings, why)
+	return unhooked
 }

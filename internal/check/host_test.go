@@ -126,8 +126,8 @@ func TestARestoreMayChangeSharingButNotTypes(t *testing.T) {
 	}
 	p := newProject(t)
 	p.update(everywhere(game(nil)), on("amd64"))
-	p.check(everywhere(game(func(a *army) { a.Target = new(unit) })), on("amd64")).fails().says("rollback, golden")
-	p.check(everywhere(game(func(a *army) { a.Target, a.Mode = new(unit), flee{} })), on("amd64")).fails("rollback amd64 diverged 2").says("mode.(type)")
+	p.check(everywhere(game(func(a *army) { a.Target = new(unit) })), on("amd64")).fails().says("rollback, concurrent, golden")
+	p.check(everywhere(game(func(a *army) { a.Target, a.Mode = new(unit), flee{} })), on("amd64")).fails("rollback amd64 diverged 1").says("mode.(type)")
 }
 
 type walker struct{ x int32 }
@@ -146,7 +146,7 @@ func TestAScriptNeedOnlyExistForItsOwnSeed(t *testing.T) {
 	})
 	p := newProject(t)
 	p.update(game, on("amd64"))
-	p.check(game, on("amd64")).fails().quiet().says("rollback, golden")
+	p.check(game, on("amd64")).fails().quiet().says("rollback, concurrent, golden")
 }
 
 func TestInputsThatChangeNothingWarn(t *testing.T) {
@@ -171,14 +171,14 @@ func TestAWaivedCheckIsShownWithItsReasonAndIsNoPass(t *testing.T) {
 	p := newProject(t)
 	game := waiving(map[string]string{"observer": "State fills a cache"})
 	p.update(game, on("amd64"))
-	o := p.check(game, on("amd64")).fails().says("rerun, second-match, environment, golden; waived: observer (State fills a cache)")
-	if r := o.Results[3]; r.Check != result.Observer || r.Status != result.Skip || r.Reason != result.Waived {
+	o := p.check(game, on("amd64")).fails().says("rerun, second-match, environment, concurrent, golden; waived: observer (State fills a cache)")
+	if r := o.Results[4]; r.Check != result.Observer || r.Status != result.Skip || r.Reason != result.Waived {
 		t.Errorf("got %+v", r)
 	}
 
 	for name, want := range map[string]string{
 		"rerun": "can't be waived", "reference": "can't be waived", "golden": "can't be waived",
-		"second_match": "no such check: choose from second-match, environment", "": "no such check", "rejoin": "without a reason",
+		"second_match": "no such check: choose from map-order, second-match, environment", "": "no such check", "rejoin": "without a reason",
 	} {
 		reason := map[bool]string{false: "why not", true: " "}[name == "rejoin"]
 		if _, err := p.checker(waiving(map[string]string{name: reason}), Options{}); err == nil || !strings.Contains(err.Error(), want) {

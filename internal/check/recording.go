@@ -15,5 +15,6 @@ func (c *Checker) CheckRecording(ctx context.Context, sc protocol.Scenario, f fl
 	part, err := c.checkJob(ctx, job{Scenario: sc}, f, nil)
 	report := c.NewReport(f)
 	report.Results, report.Warnings = append(report.Results, part.Results...), caveats(f)
+	c.weigh(report)
 	return report, err
 }

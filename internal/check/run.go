@@ -17,7 +17,7 @@ import (
 // A job is one scenario with one seed.
 type job struct {
 	protocol.Scenario
-	swept bool // a further seed, which is only compared across targets
+	swept bool // a further seed, which gets only the reruns, the restores and the targets
 }
 
 // Check runs everything that the options ask for.
@@ -48,6 +48,7 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
+	c.weigh(report)
 	report.Uncompared = c.uncompared(report)
 	return report, c.requireComparisons(report)
 }
@@ -83,7 +84,7 @@ func (c *Checker) jobs() ([]job, error) {
 func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains []toolchainPair) (part result.Report, err error) {
 	step, checks := "check "+j.Name, result.HostChecks()
 	if j.swept {
-		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), []result.Check{result.Rerun}
+		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), []result.Check{result.Rerun, result.Rollback, result.Rejoin, result.Reload}
 	}
 	done := c.Progress.Begin(step)
 	host, err := c.onHost(ctx, j.Scenario, checks...)
@@ -145,7 +146,9 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 		return nil, err
 	}
 	if results[len(results)-1].Reason == result.Blocked {
-		results = slices.Concat(host.results[:1], results)
+		if at := slices.IndexFunc(host.results, func(r result.Result) bool { return r.Status == result.Fail }); host.unfit != "" {
+			results = slices.Concat(host.results[at:at+1], results)
+		}
 	}
 
 	report := c.NewReport(f)
@@ -156,5 +159,6 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 	if part.Check == result.Rerun && sc.Name == c.Host.Scenarios[0].Name {
 		report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), report.Warnings)
 	}
+	c.weigh(report)
 	return report, nil
 }

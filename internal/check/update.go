@@ -57,7 +57,7 @@ func (c *Checker) Update(ctx context.Context) (*result.Report, error) {
 
 func (c *Checker) record(ctx context.Context, sc protocol.Scenario, f fleet.Fleet) (recording, error) {
 	done := c.Progress.Begin("record " + sc.Name)
-	host, err := c.onHost(ctx, sc, result.Rerun, result.SecondMatch, result.Environment)
+	host, err := c.onHost(ctx, sc, result.Rerun, result.MapOrder, result.SecondMatch, result.Environment)
 	r := recording{golden.Recording{Scenario: sc}, host.results, host.warnings}
 	var runs []targetRun
 	if err == nil && host.unfit == "" {

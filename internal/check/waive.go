@@ -47,6 +47,8 @@ func (c *Checker) excused(sc protocol.Scenario, check result.Check) (skip result
 		needs = []subject.Ability{subject.Relaunch}
 	case result.Environment:
 		needs = []subject.Ability{subject.Relaunch, subject.AnySettings}
+	case result.MapOrder, result.Files:
+		needs = []subject.Ability{subject.Relaunch, subject.Rebuild, subject.AnySettings}
 	case result.Toolchain:
 		needs = []subject.Ability{subject.Rebuild}
 	}
@@ -56,6 +58,26 @@ func (c *Checker) excused(sc protocol.Scenario, check result.Check) (skip result
 			return r.Skipped(result.NotApplicable, why), true
 		}
 	}
-	why, waived := c.Host.Waivers[sc.Name][string(check)]
-	return r.Skipped(result.Waived, why), waived
+	waivers := c.Host.Waivers[sc.Name]
+	if why, waived := waivers[string(check)]; waived {
+		return r.Skipped(result.Waived, why), true
+	}
+	why := ""
+	switch check {
+	case result.MapOrder, result.Files:
+		why = c.cannotHook()
+	case result.Peer:
+		if len(c.Host.Peers[sc.Name]) == 0 {
+			why = "the scenario has no Peers"
+		}
+	case result.Departure:
+		if sc.Players < 2 {
+			why = "it has one player"
+		}
+	case result.Concurrent:
+		if reason, waived := waivers[string(result.SecondMatch)]; waived {
+			why = "second-match is waived: " + reason
+		}
+	}
+	return r.Skipped(result.NotApplicable, why), why != ""
 }

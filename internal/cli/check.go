@@ -21,8 +21,9 @@ type checkFlags struct {
 	selection
 	Go      toolchain `placeholder:"VERSION" help:"Also compare with another Go release, such as 1.27.3, on the host and on any named targets."`
 	Seed    *uint64   `placeholder:"N" help:"Use this seed in place of each scenario's own."`
-	Seeds   uint16    `placeholder:"N" help:"Also compare the targets on the next N seeds."`
+	Seeds   uint16    `placeholder:"N" help:"Also compare the targets, reruns and restores on the next N seeds."`
 	Shard   shard     `placeholder:"I/N" help:"Do part I of N of the work."`
+	Strict  bool      `help:"Fail on a warning too."`
 	HTML    string    `name:"html" placeholder:"FILE" help:"Write a self-contained page."`
 	JUnit   string    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	Bundles string    `placeholder:"DIR" help:"Write a bundle for each divergence, which explain can read on another machine."`
@@ -46,7 +47,7 @@ func (c checkCmd) Run(ctx context.Context, streams command.Streams) error {
 
 // checkThen runs the checks, lets amend add to the report, and puts it out in every form asked for.
 func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amend func(*check.Checker, *result.Report) error) error {
-	options := check.Options{Toolchain: string(f.Go), Seed: f.Seed, Seeds: int(f.Seeds), Shard: check.Shard(f.Shard), Growth: f.HTML != ""}
+	options := check.Options{Toolchain: string(f.Go), Seed: f.Seed, Seeds: int(f.Seeds), Shard: check.Shard(f.Shard), Growth: f.HTML != "", Strict: f.Strict}
 	return f.withChecker(ctx, streams, options, func(checker *check.Checker) error {
 		r, err := checker.Check(ctx)
 		if err != nil {

@@ -18,7 +18,7 @@ import (
 func Report(ctx context.Context, checker *check.Checker, report *result.Report, against string) error {
 	return withExplainer(ctx, checker, report, against, func(e *explainer) error {
 		for i := range report.Results {
-			if r := &report.Results[i]; r.Status == result.Fail && !selfExplaining(r) {
+			if r := &report.Results[i]; r.Faulty() && !selfExplaining(r) {
 				if err := e.explain(ctx, r, e.byCheck); err != nil {
 					return err
 				}
@@ -34,7 +34,7 @@ func Report(ctx context.Context, checker *check.Checker, report *result.Report, 
 // selfExplaining reports whether nothing diverged: the golden is missing or unusable, and the
 // message says what to do.
 func selfExplaining(r *result.Result) bool {
-	return slices.Contains([]result.Reason{result.NoGolden, result.Damaged, result.OtherMode, result.Unchecked}, r.Reason)
+	return slices.Contains([]result.Reason{result.NoGolden, result.Damaged, result.OtherMode, result.Unchecked, result.Warned}, r.Reason)
 }
 
 // explain runs an inquiry into one failure. An experiment that can't be run costs only that

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
-	"github.com/zeebo/xxh3"
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
@@ -114,12 +113,7 @@ func (e *explainer) play(ctx context.Context, s side, switches pin.Switches, sc 
 
 // playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.
 func playOnce(ctx context.Context, w *client.Worker, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
-	played, err := w.Trace(ctx, sc, until, settings...)
-	if _, crashed := trace.AsCrash(err); crashed {
-		end := trace.Digest{Hash: xxh3.HashString128("crash of " + w.Name + " " + w.Go).Bytes()}
-		return trace.Trace{Digests: append(played.Digests, end)}, nil
-	}
-	return played, err
+	return w.TraceOrCrash(ctx, sc, until, settings...)
 }
 
 // state returns a side's values at a tick, and none if it crashes on the way.

@@ -29,7 +29,7 @@ func (q *inquiry) platformCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	code := platform.Code{Recipe: recipe, Fixed: q.Package.Settings.GOMODCACHE}
+	code := platform.Code{Recipe: recipe, Package: q.Package}
 	for _, changed := range []int{1, 0} {
 		forks := code.Forks(platforms[changed], platforms[1-changed])
 		if err := q.tryForks(ctx, code, changed, forks); err != nil || q.r.Cause != "" {

@@ -89,8 +89,14 @@ func (p Plan) HeedsGODEBUG() bool { return p.GOOS != "windows" && p.Runner != Co
 // Start runs a program that was built for the plan's target.
 func (p Plan) Start(ctx context.Context, program Program) (Process, error) {
 	if p.NoFMA {
-		godebug := strings.TrimPrefix(os.Getenv("GODEBUG")+",cpu.fma=off", ",")
-		program.Settings = append(slices.Clip(program.Settings), result.Setting{Variable: "GODEBUG", Value: godebug})
+		godebug := result.Setting{Variable: "GODEBUG", Value: os.Getenv("GODEBUG")}
+		for _, setting := range program.Settings {
+			if setting.Variable == godebug.Variable {
+				godebug = setting
+			}
+		}
+		godebug.Value = strings.TrimPrefix(godebug.Value+",cpu.fma=off", ",")
+		program.Settings = append(slices.Clip(program.Settings), godebug)
 	}
 	return p.Launcher.Start(ctx, program)
 }

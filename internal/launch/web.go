@@ -16,7 +16,7 @@ func (m *Machine) onWeb(t target.Target) Plan {
 	if t.Name == target.Web()[0].Name {
 		path, err := exec.LookPath("node")
 		if err != nil {
-			return Plan{Missing: "node is not on PATH: install Node.js (apt-get install nodejs)"}
+			return Plan{Missing: "node is not on PATH: install Node.js (on Debian, the package nodejs)"}
 		}
 		return Plan{Launcher: node(path), Runner: Node, Unproven: "Go's js builds need Node.js 18 or later"}
 	}

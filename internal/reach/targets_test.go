@@ -3,15 +3,14 @@ package reach_test
 import (
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/fleet"
-	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/pin"
@@ -30,35 +29,27 @@ func TestRewindOnEveryTarget(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	machine := fleet.MachineFor(pkg)
-	t.Cleanup(machine.Wasm.Close)
+	machine := fleet.MachineFor(t.Context(), pkg)
+	t.Cleanup(machine.Close)
 
 	// The standard library goes without checkptr, so that the builds share it with those of other tests.
 	checkptr := build.Variant{Switches: pin.Switches{GCFlags: []string{
 		pkg.ImportPath + "=-d=checkptr", build.Samebits + "/internal/reach=-d=checkptr",
 	}}}
-	compile := func(t *testing.T, goos string, on target.Target) string {
-		binary, err := pkg.Compile(t.Context(), build.Recipe{Main: pkg.ImportPath, Test: true}, goos, on, checkptr)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return binary.Path
-	}
-	args := []string{"-test.short", "-test.v", "-test.timeout=5m"}
-	const collector = "clobberfree=1"
-
-	for _, on := range target.All() {
+	for _, on := range append(target.All(), target.Web()[0]) {
 		t.Run(on.Name, func(t *testing.T) {
 			t.Parallel()
-			plan := machine.Plan(on)
+			plan := machine.Plan(t.Context(), on)
 			if plan.Missing != "" {
 				t.Fatal(plan.Missing)
 			}
-			plan.GODEBUG = strings.TrimPrefix(plan.GODEBUG+","+collector, ",")
-			process, err := plan.Start(t.Context(), launch.Program{
-				Path: compile(t, plan.GOOS, on), Args: args, Dir: t.TempDir(),
-				Settings: []result.Setting{{Variable: "GOGC", Value: "1"}},
-			})
+			program, _, err := subject.Compile(t.Context(), pkg, build.Recipe{Main: pkg.ImportPath, Test: true}, plan, checkptr, t.TempDir())
+			if err != nil {
+				t.Fatal(err)
+			}
+			program.Args = []string{"-test.short", "-test.v", "-test.timeout=5m"}
+			program.Settings = []result.Setting{{Variable: result.Collector, Value: "1"}, {Variable: "GODEBUG", Value: "clobberfree=1"}}
+			process, err := plan.Start(t.Context(), program)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -68,15 +59,6 @@ func TestRewindOnEveryTarget(t *testing.T) {
 			}
 		})
 	}
-	t.Run("js", func(t *testing.T) {
-		t.Parallel()
-		binary := compile(t, "js", target.Target{Name: "js", GOARCH: "wasm", Level: "GOWASM="})
-		node := exec.CommandContext(t.Context(), "bash", append([]string{filepath.Join(pkg.Settings.GOROOT, "lib", "wasm", "go_js_wasm_exec"), binary}, args...)...)
-		node.Env = []string{"PATH=" + os.Getenv("PATH"), "GOGC=1", "GODEBUG=" + collector} // js has room for only a few variables
-		if output, err := node.CombinedOutput(); err != nil || !ranTheGraphs(output) {
-			t.Errorf("the tests failed under node (%v):\n%s", err, output)
-		}
-	})
 }
 
 func ranTheGraphs(output []byte) bool {

@@ -21,9 +21,18 @@ type failure struct {
 
 // failures folds a report's failed results so that each finding is told once.
 func failures(report *result.Report) []failure {
+	return fold(report, func(r result.Result) bool { return r.Status == result.Fail })
+}
+
+// warned is failures for the results that only warn.
+func warned(report *result.Report) []failure {
+	return fold(report, func(r result.Result) bool { return r.Warned })
+}
+
+func fold(report *result.Report, wanted func(result.Result) bool) []failure {
 	var folded []failure
 	for _, r := range report.Results {
-		if r.Status != result.Fail || echoesReference(report, r) {
+		if !wanted(r) || echoesReference(report, r) || echoesMapOrder(report, r) {
 			continue
 		}
 		label := targetLabel(report, r.Target)
@@ -42,6 +51,13 @@ func failures(report *result.Report) []failure {
 func echoesReference(report *result.Report, r result.Result) bool {
 	return r.Check == result.Golden && r.Against != "" && slices.ContainsFunc(report.Results, func(other result.Result) bool {
 		return other.Check == result.Reference && other.Status == result.Fail && other.Scenario == r.Scenario && other.Target == r.Target
+	})
+}
+
+// echoesMapOrder reports whether reruns differ only as map-order has shown that they can.
+func echoesMapOrder(report *result.Report, r result.Result) bool {
+	return r.Check == result.Rerun && r.Tick != nil && slices.ContainsFunc(report.Results, func(other result.Result) bool {
+		return other.Check == result.MapOrder && other.Status == result.Fail && other.Scenario == r.Scenario && other.Seed == r.Seed && *other.Tick <= *r.Tick
 	})
 }
 
@@ -69,6 +85,10 @@ func (f failure) headline() string {
 		line += " against " + f.Against
 	case f.Check == result.Golden:
 		line += " against its golden"
+	case f.Check == result.Strict:
+		line = cmp.Or(f.Scenario, "all scenarios") + ": a warning, under --strict"
+	case f.Peer != "":
+		line += fmt.Sprintf(", peer %q", f.Peer)
 	case f.Setting != result.Setting{}:
 		line += fmt.Sprintf(", %s check (%s)", f.Check, f.Setting)
 	case f.Check != result.Run:
@@ -191,4 +211,20 @@ func Failures(report *result.Report) string {
 		out.WriteString(f.String())
 	}
 	return out.String()
+}
+
+// Warnings returns a report's warnings as plain text, each with all that is known of it.
+func Warnings(report *result.Report) (texts []string) {
+	for _, warning := range report.Warnings {
+		if warning.Check == "" {
+			texts = append(texts, strings.ReplaceAll(printable.Lines(warning.String()), "\n", "\n     "))
+		}
+	}
+	for _, f := range warned(report) {
+		var out strings.Builder
+		fmt.Fprintln(&out, printable.Line(f.headline()))
+		f.details(&out)
+		texts = append(texts, strings.TrimSuffix(out.String(), "\n"))
+	}
+	return texts
 }

@@ -134,11 +134,14 @@ func newCell(report *result.Report, results []result.Result, folded []failure) c
 				c.Text = fmt.Sprintf("tick %d", *r.Tick)
 			}
 			c.Card = 1 + slices.IndexFunc(folded, func(f failure) bool {
-				return sameFinding(f.Result, r) && slices.Contains(f.targets, targetLabel(report, r.Target))
+				return echoesMapOrder(report, r) && f.Check == result.MapOrder && f.Scenario == r.Scenario ||
+					sameFinding(f.Result, r) && slices.Contains(f.targets, targetLabel(report, r.Target))
 			})
+		case r.Warned:
+			c.Status, c.Text = result.Skip, "warning"
 		case r.Reason == result.Unchecked:
 			c.Status, c.Text = result.Skip, "unchecked"
-		case r.Status == result.Pass && c.Text != "unchecked":
+		case r.Status == result.Pass && c.Text == "skip":
 			c.Status, c.Text = r.Status, "pass"
 		}
 	}

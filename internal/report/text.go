@@ -34,8 +34,8 @@ func Text(w io.Writer, report *result.Report) {
 	if report.Files == nil {
 		scenarioLines(w, report)
 	}
-	for _, warning := range report.Warnings {
-		fmt.Fprintln(w, yellow("WARN"), strings.ReplaceAll(printable.Lines(warning.String()), "\n", "\n     "))
+	for _, warning := range Warnings(report) {
+		fmt.Fprintln(w, yellow("WARN"), warning)
 	}
 	for _, f := range failures(report) {
 		fmt.Fprintln(w, "\n"+red("FAIL"), printable.Line(f.headline()))
@@ -98,7 +98,7 @@ func resultsOf(report *result.Report, scenario string) []result.Result {
 }
 
 func scenarioLines(w io.Writer, report *result.Report) {
-	names, width := scenarioNames(report), 0
+	names, width := slices.DeleteFunc(scenarioNames(report), func(name string) bool { return name == "" }), 0
 	for _, name := range names {
 		width = max(width, len(name))
 	}
@@ -106,6 +106,8 @@ func scenarioLines(w io.Writer, report *result.Report) {
 		results, status := resultsOf(report, name), green("ok  ")
 		if result.AnyFailed(results) {
 			status = red("bad ")
+		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Warned }) {
+			status = yellow("warn")
 		} else if !slices.ContainsFunc(results, func(r result.Result) bool { return r.Status == result.Pass }) {
 			status = yellow("skip")
 		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Reason == result.Unchecked }) {
@@ -117,7 +119,7 @@ func scenarioLines(w io.Writer, report *result.Report) {
 
 // coverage says which checks a scenario passed, failed and went without.
 func coverage(results []result.Result) string {
-	var passed, failed, inapplicable, unchecked, blocked, waived, optional []string
+	var passed, failed, warned, inapplicable, unchecked, blocked, waived, optional []string
 	passes := map[string][]string{} // the targets on which each check passed
 	seeds := map[uint64]bool{}
 	for _, r := range results {
@@ -127,6 +129,8 @@ func coverage(results []result.Result) string {
 			passed, passes[check] = appendNew(passed, check), appendNew(passes[check], r.Target)
 		case r.Status == result.Fail:
 			failed = appendNew(failed, check)
+		case r.Warned:
+			warned = appendNew(warned, check)
 		case r.Reason == result.NotApplicable && r.Check == result.Reference:
 			inapplicable = appendNew(inapplicable, r.Target)
 		case r.Reason == result.NotApplicable:
@@ -153,13 +157,13 @@ func coverage(results []result.Result) string {
 		}
 	}
 	add("failed: ", failed)
-	if failed != nil {
+	if add("warned: ", warned); failed != nil || warned != nil {
 		add("passed: ", passed)
 	} else {
 		add("", passed)
 	}
 	add("unchecked, no golden for the float class of: ", unchecked)
-	add("nothing more was compared, since ", blocked)
+	add("not all was compared, since ", blocked)
 	add("waived: ", waived)
 	add("", optional)
 	add("n/a: ", inapplicable)

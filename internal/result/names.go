@@ -19,19 +19,41 @@ const (
 	Reference   Check = "reference"    // the host's run, or the first of the same float class
 	Run         Check = "run"          // nothing: reported only when the simulation crashes
 	Rerun       Check = "rerun"        // fresh processes
+	MapOrder    Check = "map-order"    // every loop over a map run backwards
 	SecondMatch Check = "second-match" // a second match in one process
-	Environment Check = "environment"  // other processor counts, time zones and collector settings
+	Environment Check = "environment"  // other processor counts, time zones, languages, users and collector settings
 	Observer    Check = "observer"     // State called only at the end
-	Rollback    Check = "rollback"     // saving, wrong inputs and loading
-	Rejoin      Check = "rejoin"       // loading into fresh simulations
+	Peer        Check = "peer"         // each of the scenario's peers
+	Rollback    Check = "rollback"     // saving, playing on and loading
+	Rejoin      Check = "rejoin"       // loading into fresh simulations and processes
+	Reload      Check = "reload"       // loading over a game that has run on
+	Concurrent  Check = "concurrent"   // two matches at once in one process
+	Departure   Check = "departure"    // players who leave
+	Files       Check = "files"        // data with other line ends, and folders in another order
+	Strict      Check = "strict"       // nothing: with --strict, a warning that no check of its own gave
 	Toolchain   Check = "toolchain"    // another Go release
 	Revision    Check = "revision"     // a commit, with explain --against
 )
 
 // HostChecks returns the checks that need no second platform.
 func HostChecks() []Check {
-	return []Check{Rerun, SecondMatch, Environment, Observer, Rollback, Rejoin}
+	return []Check{Rerun, MapOrder, SecondMatch, Environment, Observer, Peer, Rollback, Rejoin, Reload, Concurrent, Departure, Files}
 }
+
+// Presumes reports whether a check asks for something that a scenario has not promised. Its failure is then only a warning, unless the run is strict.
+func (c Check) Presumes() bool { return c == Reload || c == Concurrent || c == Departure || c == Files }
+
+// How is one of a check's ways to play.
+type How string
+
+// The ways. Those of departure are the orders of leaving in package protocol.
+const (
+	NewProcess  How = "new-process"
+	Interleaved How = "interleaved"
+	InParallel  How = "parallel"
+	LineEnds    How = "line-ends"
+	FolderOrder How = "folder-order"
+)
 
 // Reason says what kind of failure or skip a result is.
 type Reason string
@@ -45,6 +67,7 @@ const (
 	Stale       Reason = "stale"        // the golden is of another seed, length, script or kind
 	Damaged     Reason = "damaged"      // the golden can't be read, or was edited
 	OtherMode   Reason = "other-mode"   // the golden is pinned and the run is not, or the reverse
+	Warned      Reason = "warned"       // the run is strict
 )
 
 // The reasons for a skip.
@@ -72,6 +95,8 @@ const (
 	CauseEnvironment  Cause = "environment"
 	CauseSnapshot     Cause = "snapshot"
 	CauseObserver     Cause = "observer"
+	CauseLocalView    Cause = "local-view"
+	CauseDataFiles    Cause = "data-files"
 	CausePlatformCode Cause = "platform-code"
 	CauseCodeChange   Cause = "code-change"
 	CauseUnknown      Cause = "unknown"

@@ -69,6 +69,8 @@ func (t Target) Label() string {
 type Warning struct {
 	Scenario string `json:"scenario"`
 	Message  string `json:"message"`
+	// Check is set if the warning sums up a result that is Warned.
+	Check Check `json:"check,omitempty"`
 }
 
 func (w Warning) String() string {
@@ -94,22 +96,37 @@ type Result struct {
 	Reason  Reason          `json:"reason,omitempty"`
 	Crash   trace.CrashKind `json:"crash,omitempty"` // if the reason is Crashed
 	Message string          `json:"message,omitempty"`
+	// Warned marks a skip that is a failure in all else: that of a check that presumes, in a run that is not strict.
+	Warned bool `json:"warned,omitempty"`
+	// Stack is where a panic happened.
+	Stack []trace.Call `json:"-"`
 
 	// Against names the side that Want comes from, if that is another target.
 	Against string `json:"against,omitempty"`
 	// Setting is what was changed for the side that Got comes from, such as GOMAXPROCS=1.
 	Setting Setting `json:"setting,omitzero"`
+	Peer    string  `json:"peer,omitempty"` // that Got comes from
+	// How is the way in which that side was played, where a check has several.
+	How  How      `json:"how,omitempty"`
+	Data []string `json:"data,omitempty"` // the files whose line ends were changed, from the module's root
+	// AtOnce says that the state changed straight after a restore or a Frame, before any Step.
+	AtOnce bool `json:"atOnce,omitempty"`
 	Divergence
 	Command string `json:"command,omitempty"` // reproduces a failure
 
 	Cause       Cause    `json:"cause,omitempty"`
 	Finding     string   `json:"finding,omitempty"`     // the cause in words
 	Source      string   `json:"source,omitempty"`      // file:line
+	Detail      string   `json:"detail,omitempty"`      // narrows the cause, with one of vet's rule names or "pool"
+	Proven      bool     `json:"proven,omitempty"`      // an experiment confirmed Source
 	Lines       []Line   `json:"lines,omitempty"`       // the lines behind the cause, Source first
 	Experiments []string `json:"experiments,omitempty"` // each with its outcome
 	Fix         string   `json:"fix,omitempty"`
 	FixChecked  bool     `json:"fixChecked,omitempty"`
 }
+
+// Faulty reports whether the result is a failure, or would be in a strict run.
+func (r Result) Faulty() bool { return r.Status == Fail || r.Warned }
 
 // Failed returns the result as a failure.
 func (r Result) Failed(reason Reason, message string) Result {
@@ -125,7 +142,7 @@ func (r Result) Skipped(reason Reason, message string) Result {
 
 // Crashed returns the result as the failure of a run that crashed.
 func (r Result) Crashed(crash *trace.Crash) Result {
-	r.Divergence, r.Crash = At(crash.Tick), crash.Kind
+	r.Divergence, r.Crash, r.Stack = At(crash.Tick), crash.Kind, crash.Stack
 	return r.Failed(Crashed, crash.What)
 }
 

@@ -19,6 +19,25 @@ const (
 	GoRelease  Variable = "GOTOOLCHAIN"
 )
 
+// Language returns the variables that choose a locale.
+func Language() []Variable { return []Variable{"LANG", "LC_ALL"} }
+
+// Home returns the variables that name a user's own folders on a system.
+func Home(goos string) []Variable {
+	if goos == "windows" {
+		return []Variable{"USERPROFILE", "APPDATA", "LOCALAPPDATA"}
+	}
+	return []Variable{"HOME", "XDG_CONFIG_HOME"}
+}
+
+// User returns the variables that hold a user's name on a system.
+func User(goos string) []Variable {
+	if goos == "windows" {
+		return []Variable{"USERNAME"}
+	}
+	return []Variable{"USER", "LOGNAME"}
+}
+
 // OneProcessor also confines a program to one processor, where the system allows it.
 var OneProcessor = Setting{Processors, "1"}
 

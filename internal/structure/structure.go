@@ -13,7 +13,8 @@ type Watch struct {
 	// Slicing is the sharing between slices that are not the same. That depends on when append moves
 	// an array, and so differs between sound builds for two word sizes or two Go releases.
 	Slicing uint64
-	Words   int // the state's size
+	Words   int      // the state's size
+	Hash    [16]byte // of this state alone, where a match has only a chain
 }
 
 // Watched is a simulation whose structure is wanted.

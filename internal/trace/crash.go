@@ -10,6 +10,14 @@ type Crash struct {
 	Kind CrashKind `json:"kind"`
 	Tick int       `json:"tick"`
 	What string    `json:"what"`
+	// Stack is where a panic happened, and then its callers.
+	Stack []Call `json:"stack,omitempty"`
+}
+
+// Call is a line in a stack.
+type Call struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // CrashKind is the way in which a simulation failed.

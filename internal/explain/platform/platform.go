@@ -29,8 +29,8 @@ type Platform struct {
 
 // Code is a subject's source.
 type Code struct {
-	Recipe build.Recipe
-	Fixed  string // the module cache, over which Go lays no overlay
+	Recipe  build.Recipe
+	Package *build.Package
 }
 
 // Fork is one place where the ways part: a line that reads runtime.GOOS or GOARCH, or a package with files for each platform.
@@ -85,8 +85,7 @@ func (c Code) Forks(own, other Platform) (forks []Fork) {
 func (c Code) files(p Platform) map[string][]string {
 	byDir := map[string][]string{}
 	for _, l := range p.Packages {
-		relative, err := filepath.Rel(c.Fixed, l.Dir)
-		if l.Standard || l.Module == nil || l.Module.Path == build.Samebits && !l.Module.Main || err == nil && filepath.IsLocal(relative) {
+		if !c.Package.IsLocal(l) {
 			continue
 		}
 		for _, name := range slices.Concat(l.GoFiles, l.CgoFiles, l.SFiles) {

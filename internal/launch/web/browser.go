@@ -67,7 +67,7 @@ func FindBrowser(name string) (Browser, error) {
 	if own != "" {
 		return b, fmt.Errorf("%s is %q, and there is no such program", b.Variable, own)
 	}
-	return b, fmt.Errorf("%s is not on PATH: install it (apt-get install %s), or set %s to its path", name, b.debian, b.Variable)
+	return b, fmt.Errorf("%s is not on PATH: install it (on Debian, the package %s), or set %s to its path", name, b.debian, b.Variable)
 }
 
 func prepareChromium(profile string, page address) ([]string, error) {

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/launch/wasmwire"
 )
@@ -70,7 +72,7 @@ func (b Browser) open(ctx context.Context, page address) error {
 	if err != nil {
 		return fmt.Errorf("a failure to make its browser's profile: %w", err)
 	}
-	defer os.RemoveAll(profile)
+	defer func() { _ = robustio.RemoveAll(profile) }() // a temporary file that stays changes no verdict
 	args, err := b.prepare(profile, page)
 	if err != nil {
 		return fmt.Errorf("a failure to make its browser's profile: %w", err)

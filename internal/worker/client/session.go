@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ type Session struct {
 	*connection
 	trace.Trace          // without the ticks that were played by Follow
 	Warnings    []string // once a reviewed match has ended
+	// AtOnce says that the match has stopped because what its mode does between ticks changed the state.
+	AtOnce bool
 
 	worker   *Worker
 	settings []result.Setting
@@ -38,7 +41,7 @@ func (w *Worker) connect(ctx context.Context, settings []result.Setting) (*Sessi
 func (s *Session) ask(request protocol.Request, allowance time.Duration) (protocol.Reply, error) {
 	// A request that plays no tick fails at the current one.
 	ahead := 1
-	if request.State != nil || request.Replay != nil && request.Replay.Snapshot {
+	if request.State != nil || request.Save || request.Probed || request.Replay != nil && request.Replay.Snapshot {
 		ahead = 0
 	}
 	s.send(request)
@@ -50,7 +53,7 @@ func (s *Session) ask(request protocol.Request, allowance time.Duration) (protoc
 		} else if err == nil {
 			s.tick = max(s.tick, reply.Tick)
 		}
-		if reply.Ending != nil {
+		if s.AtOnce = s.AtOnce || reply.AtOnce; reply.Ending != nil {
 			s.Inputs, s.Warnings = reply.Ending.Inputs, reply.Ending.Warnings
 		}
 		if err != nil || !reply.More {
@@ -61,7 +64,10 @@ func (s *Session) ask(request protocol.Request, allowance time.Duration) (protoc
 
 // Restart begins a match in the same process.
 func (s *Session) Restart(start protocol.Start) error {
-	s.Trace, s.tick, s.matches = trace.Trace{}, -1, append(s.matches, start)
+	s.Trace, s.AtOnce, s.tick, s.matches = trace.Trace{}, false, -1, append(s.matches, start)
+	if start.From != nil {
+		s.tick = start.From.Tick - 1
+	}
 	reply, err := s.ask(protocol.Request{Start: &start}, StartAllowance)
 	s.Unsupported = reply.Unsupported
 	return err
@@ -88,6 +94,32 @@ func (s *Session) StepBlock(until int) error {
 func (s *Session) Follow(digests []trace.Digest) (agrees bool, err error) {
 	differs, err := s.step(protocol.Step{Until: len(digests) - 1}, digests[s.tick+1:])
 	return !differs && err == nil, err
+}
+
+// FollowTwice plays two further matches at once, against the digests of another run. If one does not
+// agree, the session stands at its first tick that differs.
+func (s *Session) FollowTwice(digests []trace.Digest) (agrees bool, err error) {
+	reply, err := s.ask(protocol.Request{Step: &protocol.Step{Parallel: true}, Attachment: protocol.Attachment{Digests: digests}}, StartAllowance)
+	if crash, ok := trace.AsCrash(err); ok && reply.Crash == nil {
+		crash.Tick, crash.What = 0, crash.What+"\nThe tick is not known."
+	}
+	s.tick, s.Unsupported = reply.Tick, reply.Unsupported
+	return !reply.Differs && err == nil, err
+}
+
+// Save returns the game at the current tick as bytes, for another process to go on from.
+func (s *Session) Save() (*protocol.Saved, error) {
+	reply, err := s.ask(protocol.Request{Save: true}, StartAllowance)
+	if err == nil && reply.Saved == nil {
+		err = errors.New("the worker sent no saved game")
+	}
+	return reply.Saved, err
+}
+
+// Probed returns what the match's probe has seen.
+func (s *Session) Probed() (protocol.Probed, error) {
+	reply, err := s.ask(protocol.Request{Probed: true}, StartAllowance)
+	return *cmp.Or(reply.Probed, new(protocol.Probed)), err
 }
 
 func (s *Session) step(step protocol.Step, expected []trace.Digest) (differs bool, err error) {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/samebits/samebits/internal/launch"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
@@ -132,9 +134,19 @@ func (w *Worker) Trace(ctx context.Context, sc protocol.Scenario, until int, set
 	return s.Trace, err
 }
 
+// TraceOrCrash is Trace, but ends the trace of a run that crashes with a hash that agrees with no other worker's.
+func (w *Worker) TraceOrCrash(ctx context.Context, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
+	played, err := w.Trace(ctx, sc, until, settings...)
+	if _, crashed := trace.AsCrash(err); crashed {
+		end := trace.Digest{Hash: xxh3.HashString128("crash of " + w.Name + " " + w.Go).Bytes()}
+		return trace.Trace{Digests: append(played.Digests, end)}, nil
+	}
+	return played, err
+}
+
 // StateAt plays as far as a tick and returns the state there.
-func (w *Worker) StateAt(ctx context.Context, start protocol.Start, tick int) (trace.State, error) {
-	s, err := w.Play(ctx, start, tick)
+func (w *Worker) StateAt(ctx context.Context, start protocol.Start, tick int, settings ...result.Setting) (trace.State, error) {
+	s, err := w.Play(ctx, start, tick, settings...)
 	if err != nil {
 		return trace.State{}, err
 	}

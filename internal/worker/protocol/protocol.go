@@ -7,6 +7,8 @@
 package protocol
 
 import (
+	"slices"
+
 	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/sim"
@@ -24,6 +26,8 @@ type Request struct {
 	Step     *Step   `json:"step,omitempty"`
 	State    *State  `json:"state,omitempty"`
 	Replay   *Replay `json:"replay,omitempty"`
+	Save     bool    `json:"save,omitempty"`   // the game at the current tick, with MarshalBinary
+	Probed   bool    `json:"probed,omitempty"` // what the match's Probe has seen
 	Attachment
 }
 
@@ -36,12 +40,39 @@ type Scenario struct {
 	PerFloatClass bool   `json:"perFloatClass,omitempty"`
 	// Recording, if there is one, gives the inputs in place of the script, in every mode.
 	Recording *Recording `json:"recording,omitempty"`
+	// Leaving takes players' inputs away.
+	Leaving Leaving `json:"leaving,omitempty"`
+}
+
+// Leaving is the order in which all players but one leave a match, in its first half.
+type Leaving string
+
+// The orders. Between them, every player leaves.
+const (
+	FirstToLast Leaving = "first-to-last"
+	LastToFirst Leaving = "last-to-first"
+)
+
+// LeavesAt returns the first tick at which a player has no input, which is past the end for one who stays.
+func (sc Scenario) LeavesAt(player int) int {
+	if sc.Leaving == LastToFirst {
+		player = sc.Players - 1 - player
+	}
+	if sc.Leaving == "" || player == sc.Players-1 {
+		return sc.Ticks + 1
+	}
+	return 1 + int(int64(sc.Ticks)*int64(player+1)/int64(2*sc.Players))
 }
 
 // Start begins a match, in place of any before it. The answer has the digest of tick 0.
 type Start struct {
 	Scenario
-	Mode Mode `json:"mode,omitempty"`
+	Mode Mode   `json:"mode,omitempty"`
+	Peer string `json:"peer,omitempty"` // whose part the modes Peer and PeerSetUp play
+	// From is another process's saved game to go on from. The answer is then about its tick.
+	From *Saved `json:"from,omitempty"`
+	// Probe narrows what the mode does between ticks, and looks at what that changes.
+	Probe Probe `json:"probe,omitzero"`
 }
 
 // Mode is a way to play a match. A sound simulation gives the same hashes in all but OtherInputs.
@@ -51,13 +82,37 @@ type Mode string
 const (
 	Reviewed    Mode = "reviewed"     // keeps each state as it was hashed, and looks for signs that the scenario proves little
 	Unobserved  Mode = "unobserved"   // calls State only when asked, and gives empty digests
-	Rollback    Mode = "rollback"     // often saves, plays wrong inputs and loads
-	Rejoin      Mode = "rejoin"       // often moves to a fresh simulation, as bytes
 	OtherInputs Mode = "other-inputs" // plays wrong inputs throughout
+
+	// These do something between ticks that must leave the state as it is.
+	Rollback    Mode = "rollback"    // saves, plays on with wrong inputs and with the real ones, and loads
+	Rejoin      Mode = "rejoin"      // often moves to a fresh simulation, as bytes
+	Reload      Mode = "reload"      // often marshals, plays on, and unmarshals into the same simulation
+	Peer        Mode = "peer"        // is made by a peer's New, and calls its Frame
+	PeerSetUp   Mode = "peer-set-up" // swaps the scenario's simulation for a peer's at tick 0, so that a Probe can compare the two
+	Interleaved Mode = "interleaved" // steps another match
 )
 
-// Restores reports whether a mode saves and loads the simulation, which may change what is shared.
-func (m Mode) Restores() bool { return m == Rollback || m == Rejoin }
+// MayShareOtherwise reports whether the match's references may lead to other places than a plain one's, as after a restore.
+func (s Start) MayShareOtherwise() bool {
+	return s.From != nil || slices.Contains([]Mode{Rollback, Rejoin, Reload, Peer, PeerSetUp}, s.Mode)
+}
+
+// Agrees reports whether the match's digest is what a plain one's demands.
+func (s Start) Agrees(got, want trace.Digest) bool {
+	if s.MayShareOtherwise() {
+		got.Sharing, got.Slicing = want.Sharing, want.Slicing
+	}
+	return got == want
+}
+
+// Saved is a game as bytes, with what it takes to go on hashing it.
+type Saved struct {
+	Tick   int          `json:"tick"`
+	Digest trace.Digest `json:"digest"`
+	State  trace.Digest `json:"state"` // of that tick alone
+	Data   []byte       `json:"data"`
+}
 
 // Step plays on to a tick, and is answered with each tick's digest.
 //
@@ -70,6 +125,9 @@ type Step struct {
 	Block bool `json:"block,omitempty"`
 	// EachTick asks for a reply after every tick. That is slow, and shows where a worker dies or hangs.
 	EachTick bool `json:"eachTick,omitempty"`
+	// Parallel plays two new matches at once, on goroutines of their own. Its digests start at tick 0.
+	// The one that differs becomes the current match.
+	Parallel bool `json:"parallel,omitempty"`
 }
 
 // State asks for the values of the current tick, or of one in the last block.
@@ -103,10 +161,14 @@ type Reply struct {
 	Unsupported string `json:"unsupported,omitempty"`
 	// Differs says that Tick did not give the digest that was expected.
 	Differs bool `json:"differs,omitempty"`
+	// AtOnce says that Tick did give it, and that what the mode did next changed the state.
+	AtOnce bool `json:"atOnce,omitempty"`
 
 	Description *Description `json:"description,omitempty"`
 	State       *trace.State `json:"state,omitempty"`
 	Replayed    *Replayed    `json:"replayed,omitempty"`
+	Saved       *Saved       `json:"saved,omitempty"`
+	Probed      *Probed      `json:"probed,omitempty"`
 	Ending      *Ending      `json:"ending,omitempty"`
 }
 
@@ -118,6 +180,7 @@ type Description struct {
 	Scenarios   []Scenario             `json:"scenarios"`
 	// Waivers holds each scenario's Waive, by its name.
 	Waivers map[string]map[string]string `json:"waivers,omitempty"`
+	Peers   map[string][]string          `json:"peers,omitempty"` // their names, by the scenario's
 }
 
 // Ending comes with a scenario's last tick.

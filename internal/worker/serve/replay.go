@@ -48,7 +48,7 @@ type verified struct {
 
 func (v *verified) guard() {
 	if cause := recover(); cause != nil {
-		v.crash = v.server.panicked(cause)
+		v.crash = panicked(cause, v.server.playing)
 		panic(cause)
 	}
 }

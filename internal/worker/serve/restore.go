@@ -1,8 +1,11 @@
 package serve
 
 import (
+	"cmp"
 	"encoding"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
@@ -13,51 +16,107 @@ type marshaler interface {
 	encoding.BinaryUnmarshaler
 }
 
-// disturb restores the simulation at each early tick, and then at one in three. Those are picked
-// irregularly, since a fixed period could miss a game's own.
-func (r *run) disturb() error {
-	const (
-		earlyTicks = 16
-		maxDepth   = 8
-	)
-	if !r.mode.Restores() {
+// rollbacks do as a rollback session does when inputs come late twice over: it holds more than one saved
+// state, and returns to the same one twice. First it undoes a wrong guess, and then the real inputs, whose
+// events may be far too rare for a guess to meet.
+func (r *run) rollbacks(dice uint64) []disturbance {
+	const shortScenario, usualLimit, shallow = 2000, 64, 8
+	if r.tick >= shortScenario && dice%3 != 0 {
 		return nil
 	}
-	dice := scramble(-r.tick)
-	if r.tick >= earlyTicks && dice%3 != 0 {
+	limit := cmp.Or(r.scenario.RollbackLimit, usualLimit)
+	// Each tick is undone from the full depth once, and most rollbacks are of a tick or a few.
+	depth := func(deep bool, dice uint64) int {
+		if deep {
+			return limit
+		} else if dice%4 == 0 {
+			return 1 + int(dice/4%uint64(min(shallow, limit)))
+		}
+		return 1
+	}
+	var saved any
+	rewinder := r.game.Simulation.(sim.Rewinder)
+	undo := func(inputs func(int) []sim.Input, depth int) error {
+		r.playAhead(inputs, depth)
+		rewinder.Save()
+		defer r.note(protocol.Loading)()
+		rewinder.Load(saved)
 		return nil
 	}
-	if r.mode == protocol.Rejoin {
-		return r.rejoin()
+	return []disturbance{
+		func() error {
+			done := r.note(protocol.Saving)
+			saved = rewinder.Save()
+			done()
+			r.probe.saved = saved
+			return undo(r.script.wrong, depth(r.tick%limit == limit/2 && r.tick/limit%4 == 0, dice>>8&0xff))
+		},
+		func() error { return undo(r.script.ahead, depth(r.tick%limit == 0, dice>>16&0xff)) },
 	}
-	r.rollBack(1 + int(dice>>32%maxDepth))
-	return nil
 }
 
-// rollBack does as a rollback session does when two inputs in a row come late: it holds more than
-// one saved state, and returns to the same one twice.
-func (r *run) rollBack(depth int) {
-	rewinder := r.game.Simulation.(sim.Rewinder)
-	saved := rewinder.Save()
-	for _, depth := range []int{depth, 1} {
-		for tick := r.tick + 1; tick <= min(r.tick+depth, r.scenario.Ticks); tick++ {
-			r.game.Step(tick, r.script.wrong(tick))
-		}
-		rewinder.Save()
-		rewinder.Load(saved)
+// playAhead plays ticks that are to be undone.
+func (r *run) playAhead(inputs func(int) []sim.Input, depth int) {
+	for tick := r.tick + 1; tick <= r.tick+min(depth, r.Ticks-r.tick); tick++ {
+		r.game.Step(tick, inputs(tick))
 	}
+}
+
+func (r *run) marshal() ([]byte, error) {
+	defer r.note(protocol.Saving)()
+	data, err := r.game.Simulation.(marshaler).MarshalBinary()
+	if err != nil {
+		return nil, fmt.Errorf("MarshalBinary: %w", err)
+	}
+	return data, nil
+}
+
+func (r *run) unmarshal(data []byte) error {
+	defer r.note(protocol.Loading)()
+	if err := r.game.Simulation.(marshaler).UnmarshalBinary(data); err != nil {
+		return fmt.Errorf("UnmarshalBinary: %w", err)
+	}
+	return nil
 }
 
 // rejoin puts a fresh simulation in the place of the one that the match steps.
 func (r *run) rejoin() error {
-	data, err := r.game.Simulation.(marshaler).MarshalBinary()
+	data, err := r.marshal()
 	if err != nil {
-		return fmt.Errorf("MarshalBinary: %w", err)
+		return err
 	}
-	fresh := r.scenario.New(r.scenario.Seed)
-	if err := fresh.(marshaler).UnmarshalBinary(data); err != nil {
-		return fmt.Errorf("UnmarshalBinary: %w", err)
+	r.game.Simulation = r.scenario.New(r.Seed)
+	return r.unmarshal(data)
+}
+
+// reload loads a saved game over one that has run on.
+func (r *run) reload(depth int) error {
+	data, err := r.marshal()
+	if err != nil {
+		return err
 	}
-	r.game.Simulation = fresh
-	return nil
+	data = slices.Clone(data) // as it comes from a file or a peer, not from a buffer of the game's
+	r.playAhead(r.script.ahead, depth)
+	return r.unmarshal(data)
+}
+
+func (r *run) save() (*protocol.Saved, error) {
+	if _, marshals := r.game.Simulation.(marshaler); !marshals {
+		return nil, refusal{errors.New("the simulation lacks MarshalBinary or UnmarshalBinary")}
+	}
+	data, err := r.marshal()
+	return &protocol.Saved{Tick: r.tick, Digest: r.digest(), State: r.latest, Data: data}, err
+}
+
+// join goes on from a game that another process has saved.
+func (r *run) join(saved protocol.Saved) error {
+	for tick := 1; tick <= saved.Tick; tick++ { // for a script that keeps a generator
+		r.script.inputs(tick)
+	}
+	r.tick, r.chained, r.latest = saved.Tick, saved.Digest, saved.State
+	r.match = sim.Resume(r.game, saved.Tick, saved.Digest.Hash)
+	if err := r.unmarshal(saved.Data); err != nil {
+		return err
+	}
+	return r.checkUnchanged()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -18,20 +19,24 @@ import (
 
 // A run is one match, played in a mode.
 type run struct {
+	protocol.Start
 	scenario sim.Scenario
 	script   script
-	mode     protocol.Mode
 	tick     int
 	game     *watched
 	adapter  Adapter    // the game, if it is one
 	match    *sim.Match // nil if unobserved
 
-	types, sharing, slicing uint64      // chained over all ticks, as the match's hash is
-	played                  xxh3.Hasher // all inputs
-	encoded                 []byte      // one tick's inputs; reused
+	chained trace.Digest // all but its Hash, which the match has
+	latest  trace.Digest // of the current state alone
+	played  xxh3.Hasher  // all inputs
+	encoded []byte       // one tick's inputs; reused
 
 	review  *review // nil unless reviewed
 	history history
+
+	between
+	probe probe
 }
 
 // watched is the user's simulation, with its structure worked out beside each hash.
@@ -39,9 +44,15 @@ type watched struct {
 	sim.Simulation
 	watch structure.Watch
 	timed *weighing // nil unless the steps are being timed
+
+	onStep func() (done func()) // usually nil
 }
 
 func (w *watched) Step(tick int, inputs []sim.Input) {
+	if begin := w.onStep; begin != nil {
+		w.onStep = nil
+		defer begin()()
+	}
 	if w.timed == nil {
 		w.Simulation.Step(tick, inputs)
 		return
@@ -63,22 +74,40 @@ func (w *watched) State(writer *sim.Writer) {
 
 func (w *watched) StructureWatch() *structure.Watch { return &w.watch }
 
-func newRun(sc sim.Scenario, script script, mode protocol.Mode) (*run, error) {
-	r := &run{scenario: sc, script: script, mode: mode, game: &watched{Simulation: sc.New(sc.Seed)}}
-	if r.game.Simulation == nil {
+func (s *server) newRun(start protocol.Start) (*run, error) {
+	sc, err := s.requested(start.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Start: start, scenario: sc}
+	if r.script, err = s.newScript(sc, start); err != nil {
+		return nil, err
+	}
+	create := sc.New
+	if start.Peer != "" {
+		at := slices.IndexFunc(sc.Peers, func(peer sim.Peer) bool { return peer.Name == start.Peer })
+		if at < 0 {
+			return nil, refusal{fmt.Errorf("%s has no peer named %q", sc.Name, start.Peer)}
+		}
+		if r.peer = sc.Peers[at]; r.peer.New != nil && start.Mode == protocol.Peer {
+			create = r.peer.New
+		}
+	}
+	if r.game = (&watched{Simulation: create(sc.Seed)}); r.game.Simulation == nil {
 		return nil, errors.New("the scenario's New returned nil")
 	}
 	r.adapter, _ = r.game.Simulation.(Adapter)
 	if err := r.adapterErr(); err != nil {
 		return nil, err
-	} else if mode == protocol.Unobserved {
+	} else if start.Mode == protocol.Unobserved {
 		return r, nil
+	} else if start.From != nil {
+		return r, r.join(*start.From)
 	}
-	var err error
 	if r.match, err = sim.Start(sim.Scenario{New: func(uint64) sim.Simulation { return r.game }}); err != nil {
 		return nil, err
 	}
-	if mode == protocol.Reviewed {
+	if start.Mode == protocol.Reviewed {
 		r.review = new(review)
 		r.match.KeepStates(true)
 	}
@@ -91,20 +120,17 @@ func (r *run) unsupported() string {
 	switch {
 	case r.adapter != nil:
 		return r.adapter.Unsupported()
-	case r.mode == protocol.Rollback && !rewinds:
+	case r.Mode == protocol.Rollback && !rewinds:
 		return "the simulation is not a sim.Rewinder"
-	case r.mode == protocol.Rejoin && !marshals:
+	case (r.Mode == protocol.Rejoin || r.Mode == protocol.Reload) && !marshals:
 		return "the simulation lacks MarshalBinary or UnmarshalBinary"
-	case r.mode == protocol.OtherInputs && r.scenario.Input == nil:
+	case (r.Mode == protocol.OtherInputs || r.Leaving != "") && r.scenario.Input == nil:
 		return "the scenario has no Input"
 	}
 	return ""
 }
 
 func (r *run) step(inputs []sim.Input) error {
-	if err := r.disturb(); err != nil {
-		return err
-	}
 	r.encoded = r.encoded[:0]
 	for _, input := range inputs {
 		r.encoded = append(binary.AppendUvarint(r.encoded, uint64(len(input))), input...)
@@ -115,6 +141,7 @@ func (r *run) step(inputs []sim.Input) error {
 		r.game.Step(r.tick, inputs)
 		return nil
 	}
+	r.game.onStep = r.noting(protocol.Stepping)
 	if err := cmp.Or(r.match.Step(inputs), r.adapterErr()); err != nil {
 		return err
 	}
@@ -124,7 +151,9 @@ func (r *run) step(inputs []sim.Input) error {
 // hashed takes in the state that the match has just hashed.
 func (r *run) hashed() error {
 	watch := r.game.watch
-	r.types, r.sharing, r.slicing = chain(r.types, watch.Types), chain(r.sharing, watch.Sharing), chain(r.slicing, watch.Slicing)
+	r.latest = digestOf(watch)
+	c := &r.chained
+	c.Types, c.Sharing, c.Slicing = chain(c.Types, r.latest.Types), chain(c.Sharing, r.latest.Sharing), chain(c.Slicing, r.latest.Slicing)
 	if r.review == nil {
 		return nil
 	}
@@ -151,24 +180,32 @@ func (r *run) ending() *protocol.Ending {
 
 // chain is one-to-one in each argument, since the factor is odd. So two chains that differ can meet
 // again only if a later digest differs by just the right amount.
-func chain(before, digest uint64) uint64 {
-	return bits.RotateLeft64((before^digest)*0x9e37_79b9_7f4a_7c15, 32)
+func chain(before, digest uint32) uint32 { return bits.RotateLeft32((before^digest)*0x9e37_79b9, 16) }
+
+func digestOf(watch structure.Watch) trace.Digest {
+	return trace.Digest{Hash: watch.Hash, Types: uint32(watch.Types), Sharing: uint32(watch.Sharing), Slicing: uint32(watch.Slicing)}
 }
 
 func (r *run) digest() trace.Digest {
 	if r.match == nil {
 		return trace.Digest{}
 	}
-	return trace.Digest{Hash: r.match.Hash(), Types: uint32(r.types), Sharing: uint32(r.sharing), Slicing: uint32(r.slicing)}
+	digest := r.chained
+	digest.Hash = r.match.Hash()
+	return digest
 }
 
-// gives reports whether the current tick is as expected. A restore may share memory differently.
-func (r *run) gives(expected trace.Digest) bool {
-	got := r.digest()
-	if r.mode.Restores() {
-		got.Sharing, got.Slicing = expected.Sharing, expected.Slicing
+// gives reports whether the current tick is as expected.
+func (r *run) gives(expected trace.Digest) bool { return r.Agrees(r.digest(), expected) }
+
+// beginBlock forgets the last block but for its last state, after which a follower may yet stop.
+func (r *run) beginBlock(keep bool) error {
+	if r.history.begin(keep, r.tick); !keep {
+		return nil
 	}
-	return got == expected
+	state, err := r.match.State()
+	r.history.add(state, 0)
+	return err
 }
 
 func (r *run) stateAt(tick int) (sim.State, error) {
@@ -177,7 +214,7 @@ func (r *run) stateAt(tick int) (sim.State, error) {
 		return state, nil
 	case tick != r.tick:
 		return state, refusal{fmt.Errorf("the match is at tick %d, and has no state of tick %d", r.tick, tick)}
-	case r.match == nil:
+	case r.match == nil || r.changed:
 		return sim.Capture(r.game)
 	}
 	return r.match.State()

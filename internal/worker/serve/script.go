@@ -12,7 +12,9 @@ import (
 
 // A script gives a match its inputs.
 type script struct {
-	inputs func(tick int) ([]sim.Input, error)
+	inputs func(tick int) []sim.Input
+	// ahead gives a tick's real inputs out of turn.
+	ahead func(tick int) []sim.Input
 	// wrong gives the inputs of another tick. They are the scenario's own, for its own seed, so they
 	// are well formed: nothing promises that a script has any for another seed.
 	wrong func(tick int) []sim.Input
@@ -20,9 +22,10 @@ type script struct {
 
 func (s *server) newScript(sc sim.Scenario, start protocol.Start) (script, error) {
 	next, spare := sc.Inputs, sc
-	wrong := func(tick int) []sim.Input { return spare.Inputs(otherTick(tick, sc.Ticks)) }
+	ahead := func(tick int) []sim.Input { return spare.Inputs(tick) }
+	wrong := func(tick int) []sim.Input { return ahead(otherTick(tick, sc.Ticks)) }
 	switch start.Mode {
-	case protocol.Rollback:
+	case protocol.Rollback, protocol.Reload, protocol.Interleaved:
 		// A second copy, so that a script that keeps a generator is not disturbed.
 		again, err := s.requested(start.Scenario)
 		if err != nil {
@@ -35,7 +38,7 @@ func (s *server) newScript(sc sim.Scenario, start protocol.Start) (script, error
 			spare.Seed++
 		}
 	}
-	return script{func(tick int) ([]sim.Input, error) { return next(tick), nil }, wrong}, nil
+	return script{next, ahead, wrong}, nil
 }
 
 // varies reports whether a script's inputs change within its first ticks.

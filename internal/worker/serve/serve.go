@@ -1,7 +1,7 @@
 // Package serve is the worker's end of the protocol: it plays scenarios on request.
 //
 // It runs inside the program that is built for a target, beside the user's code, so it imports
-// nothing that a game would not ship, and starts no goroutine.
+// nothing that a game would not ship. It starts goroutines only to play two matches at once.
 package serve
 
 import (
@@ -62,7 +62,7 @@ type refusal struct{ error }
 func (s *server) answer(request protocol.Request) (reply protocol.Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			reply = protocol.Reply{Crash: s.panicked(cause)}
+			reply = protocol.Reply{Crash: panicked(cause, s.playing)}
 		}
 	}()
 	reply, err := s.handle(request)
@@ -86,6 +86,13 @@ func (s *server) handle(request protocol.Request) (protocol.Reply, error) {
 		return s.verify(request.Replay.Verify)
 	case s.run == nil:
 		return protocol.Reply{}, refusal{errors.New("no match has started")}
+	case request.Step != nil && request.Step.Parallel:
+		return s.parallel(request.Digests)
+	case request.Save:
+		saved, err := s.run.save()
+		return protocol.Reply{Saved: saved}, err
+	case request.Probed:
+		return protocol.Reply{Probed: &s.run.probe.seen}, nil
 	case request.Step != nil:
 		return s.step(*request.Step, request.Digests)
 	case request.State != nil:
@@ -99,10 +106,11 @@ func (s *server) handle(request protocol.Request) (protocol.Reply, error) {
 }
 
 // panicked must be called from a deferred function. It lists the calls between the panic and samebits' own code.
-func (s *server) panicked(cause any) *trace.Crash {
+func panicked(cause any, tick int) *trace.Crash {
 	var (
-		what strings.Builder
-		pcs  [16]uintptr
+		stack []trace.Call
+		what  strings.Builder
+		pcs   [16]uintptr
 	)
 	fmt.Fprintf(&what, "panic: %v", cause)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
@@ -114,13 +122,15 @@ func (s *server) panicked(cause any) *trace.Crash {
 		}
 		if !strings.HasPrefix(frame.Function, "runtime.") && !strings.Contains(frame.Function, "/samebits/sim.") {
 			fmt.Fprintf(&what, "\n  at %s:%d", frame.File, frame.Line)
+			stack = append(stack, trace.Call{File: frame.File, Line: frame.Line})
 		}
 	}
-	return &trace.Crash{Kind: trace.Panicked, Tick: s.playing, What: what.String()}
+	return &trace.Crash{Kind: trace.Panicked, Tick: tick, What: what.String(), Stack: stack}
 }
 
 func (s *server) describe() (protocol.Reply, error) {
-	d := &protocol.Description{Protocol: protocol.Version, Go: runtime.Version(), Fingerprint: floatprobe.Take(), Waivers: map[string]map[string]string{}}
+	d := &protocol.Description{Protocol: protocol.Version, Go: runtime.Version(), Fingerprint: floatprobe.Take(),
+		Waivers: map[string]map[string]string{}, Peers: map[string][]string{}}
 	seen := map[string]bool{}
 	for _, sc := range s.Scenarios() {
 		if err := sc.Validate(); err != nil {
@@ -132,6 +142,9 @@ func (s *server) describe() (protocol.Reply, error) {
 			return protocol.Reply{}, refusal{fmt.Errorf("two scenarios are named %q, ignoring case: each needs a name of its own for its golden", sc.Name)}
 		}
 		seen[folded], d.Waivers[sc.Name] = true, sc.Waive
+		for _, peer := range sc.Peers {
+			d.Peers[sc.Name] = append(d.Peers[sc.Name], peer.Name)
+		}
 		d.Scenarios = append(d.Scenarios, protocol.Scenario{
 			Name: sc.Name, Seed: sc.Seed, Ticks: sc.Ticks, Players: max(sc.Players, 1), PerFloatClass: sc.PerFloatClass,
 		})

@@ -18,22 +18,15 @@ const (
 	blockTime = 500 * time.Millisecond
 )
 
-func (s *server) start(start protocol.Start) (protocol.Reply, error) {
-	s.run, s.playing = nil, 0
-	sc, err := s.requested(start.Scenario)
-	if err != nil {
-		return protocol.Reply{}, err
+func (s *server) start(start protocol.Start) (reply protocol.Reply, err error) {
+	if s.run, s.playing = nil, 0; start.From != nil {
+		s.playing = start.From.Tick
 	}
-	script, err := s.newScript(sc, start)
-	if err != nil {
-		return protocol.Reply{}, err
+	if s.run, err = s.newRun(start); err != nil {
+		return reply, err
 	}
-	r, err := newRun(sc, script, start.Mode)
-	if err != nil {
-		return protocol.Reply{}, err
-	}
-	s.run, s.unsent = r, append(s.unsent, r.digest())
-	return protocol.Reply{Unsupported: r.unsupported()}, nil
+	s.unsent = append(s.unsent, s.run.digest())
+	return protocol.Reply{Tick: s.run.tick, Unsupported: s.run.unsupported(), Differs: s.run.changed, AtOnce: s.run.changed}, nil
 }
 
 func (s *server) step(step protocol.Step, expected []trace.Digest) (protocol.Reply, error) {
@@ -41,15 +34,18 @@ func (s *server) step(step protocol.Step, expected []trace.Digest) (protocol.Rep
 	if len(expected) > 0 && len(expected) != step.Until-from {
 		return protocol.Reply{}, refusal{fmt.Errorf("%d digests for ticks %d to %d", len(expected), from+1, step.Until)}
 	}
-	r.history.begin(step.Block, from+1)
+	if err := r.beginBlock(step.Block); err != nil {
+		return protocol.Reply{}, err
+	}
 	began, replied := time.Now(), time.Duration(0)
 	for r.tick < step.Until && s.broken == nil {
 		s.playing = r.tick + 1
-		inputs, err := r.script.inputs(s.playing)
-		if err == nil {
-			err = r.step(inputs)
+		if err := r.betweenTicks(); err != nil {
+			return protocol.Reply{}, err
+		} else if r.changed {
+			return protocol.Reply{Tick: r.tick, Differs: true, AtOnce: true}, nil
 		}
-		if err != nil {
+		if err := r.step(r.script.inputs(s.playing)); err != nil {
 			return protocol.Reply{}, err
 		}
 		if len(expected) == 0 {

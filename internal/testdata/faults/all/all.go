@@ -4,7 +4,12 @@ package all
 import (
 	"slices"
 
+	"faults/byaddress"
 	"faults/cpucount"
+	"faults/crlfmap"
+	"faults/dirorder"
+	"faults/drawtween"
+	"faults/embedcrlf"
 	"faults/floattoint"
 	"faults/fmafuse"
 	"faults/fmainline"
@@ -12,24 +17,41 @@ import (
 	"faults/fpround"
 	"faults/globalid"
 	"faults/globalrand"
+	"faults/gobmap"
+	"faults/heirs"
+	"faults/hiddenview"
+	"faults/interned"
 	"faults/intwidth"
 	"faults/jsbranch"
 	"faults/jsfile"
+	"faults/language"
+	"faults/leaver"
+	"faults/localplayer"
 	"faults/localzone"
 	"faults/maporder"
 	"faults/mathexp"
 	"faults/mathsin"
+	"faults/mergeload"
 	"faults/modetype"
 	"faults/nansign"
 	"faults/oklocale"
 	"faults/okmapsum"
+	"faults/okpeers"
 	"faults/okrounded"
 	"faults/okscript"
+	"faults/onceonly"
+	"faults/pooldirty"
+	"faults/racers"
+	"faults/rareflag"
 	"faults/rawbytes"
 	"faults/selectready"
 	"faults/setmember"
 	"faults/shallowsnap"
+	"faults/shortundo"
 	"faults/sortties"
+	"faults/textheal"
+	"faults/twokeys"
+	"faults/twomatches"
 	"faults/unsavedcache"
 	"faults/wallclock"
 	"faults/whichunit"
@@ -39,7 +61,12 @@ import (
 
 func Scenarios() []sim.Scenario {
 	return slices.Concat(
+		byaddress.Scenarios(),
 		cpucount.Scenarios(),
+		crlfmap.Scenarios(),
+		dirorder.Scenarios(),
+		drawtween.Scenarios(),
+		embedcrlf.Scenarios(),
 		floattoint.Scenarios(),
 		fmafuse.Scenarios(),
 		fmainline.Scenarios(),
@@ -47,24 +74,41 @@ func Scenarios() []sim.Scenario {
 		fpround.Scenarios(),
 		globalid.Scenarios(),
 		globalrand.Scenarios(),
+		gobmap.Scenarios(),
+		heirs.Scenarios(),
+		hiddenview.Scenarios(),
+		interned.Scenarios(),
 		intwidth.Scenarios(),
 		jsbranch.Scenarios(),
 		jsfile.Scenarios(),
+		language.Scenarios(),
+		leaver.Scenarios(),
+		localplayer.Scenarios(),
 		localzone.Scenarios(),
 		maporder.Scenarios(),
 		mathexp.Scenarios(),
 		mathsin.Scenarios(),
+		mergeload.Scenarios(),
 		modetype.Scenarios(),
 		nansign.Scenarios(),
 		oklocale.Scenarios(),
 		okmapsum.Scenarios(),
+		okpeers.Scenarios(),
 		okrounded.Scenarios(),
 		okscript.Scenarios(),
+		onceonly.Scenarios(),
+		pooldirty.Scenarios(),
+		racers.Scenarios(),
+		rareflag.Scenarios(),
 		rawbytes.Scenarios(),
 		selectready.Scenarios(),
 		setmember.Scenarios(),
 		shallowsnap.Scenarios(),
+		shortundo.Scenarios(),
 		sortties.Scenarios(),
+		textheal.Scenarios(),
+		twokeys.Scenarios(),
+		twomatches.Scenarios(),
 		unsavedcache.Scenarios(),
 		wallclock.Scenarios(),
 		whichunit.Scenarios(),

@@ -15,3 +15,12 @@ func Input(seed uint64, tick, _ int) sim.Input {
 }
 
 func Word(inputs []sim.Input) uint32 { return binary.LittleEndian.Uint32(inputs[0]) }
+
+// Idle gives each player who has left an input of zeros.
+func Idle(inputs []sim.Input, size int) []sim.Input {
+	whole := make([]sim.Input, len(inputs))
+	for player, input := range inputs {
+		whole[player] = append(make(sim.Input, 0, size), input...)[:size]
+	}
+	return whole
+}
