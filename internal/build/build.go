@@ -37,6 +37,15 @@ type Recipe struct {
 	Files map[string]string // the text that the build sees at each of these paths
 }
 
+// Text returns a file as the build sees it.
+func (r Recipe) Text(path string) []byte {
+	if text, edited := r.Files[path]; edited {
+		return []byte(text)
+	}
+	text, _ := os.ReadFile(path) // it has just been compiled
+	return text
+}
+
 // Binary is a program that was built.
 type Binary struct {
 	Path        string

@@ -192,6 +192,23 @@ func (p *Package) IsLocal(l Listed) bool {
 	return err != nil || !filepath.IsLocal(relative)
 }
 
+// LocalFiles returns the Go files of the user's own packages.
+func (p *Package) LocalFiles() (paths []string) {
+	for _, l := range p.listed {
+		// In samebits' own module, the library is not the game.
+		inner, ours := strings.CutPrefix(l.ImportPath, Samebits+"/")
+		if !p.IsLocal(l) || ours && l.DepOnly && !strings.HasPrefix(inner, "scenarios") && !strings.Contains(inner, "/testdata/") && l.Module.Path == Samebits {
+			continue
+		}
+		for _, name := range slices.Concat(l.GoFiles, l.CgoFiles) {
+			if path := filepath.Join(l.Dir, name); !filepath.IsAbs(name) && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
 // Embedded returns the files that the user's own packages embed.
 func (p *Package) Embedded() (paths []string) {
 	for _, l := range p.listed {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/toolchain/chance"
 	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -105,7 +106,7 @@ func (q *inquiry) rerun(ctx context.Context) error {
 	if moved || !steady[0] || !steady[1] {
 		tried(q.r, "both again, twice: the runs do not repeat the first")
 		blame(q.r, result.CauseUnrepeatable)
-		return nil
+		return q.findChance(ctx, q.r, chance.Unrepeatable()...)
 	}
 	q.tick = first.tick
 	tried(q.r, "both again, twice: each repeats its own result")

@@ -44,7 +44,7 @@ func (e *explainer) explain(ctx context.Context, r *result.Result, inquire func(
 	done := e.Progress.Begin(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
 	err := inquire(ctx, r)
 	if err == nil && r.Lines == nil {
-		err = e.addSuspects(ctx, r)
+		err = e.addLikelyLines(ctx, r)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -65,8 +65,7 @@ func (e *explainer) byCheck(ctx context.Context, r *result.Result) error {
 	}
 	switch {
 	case slices.Contains(result.HostChecks(), r.Check):
-		hostFault(r)
-		return nil
+		return e.hostFault(ctx, r)
 	case r.Check == result.Golden:
 		return e.goldenFailure(ctx, r, got)
 	case r.Reason == result.Crashed && (r.Check == result.Toolchain || got == e.host() || r.Crash == trace.Hung):
@@ -94,7 +93,9 @@ func (e *explainer) named(name string) (side, error) {
 
 func (e *explainer) scenario(r *result.Result) protocol.Scenario {
 	sc, _ := e.Host.Scenario(r.Scenario)
-	sc.Seed = r.Seed
+	if sc.Seed = r.Seed; r.Check == result.Departure {
+		sc.Leaving = protocol.Leaving(r.How)
+	}
 	return sc
 }
 

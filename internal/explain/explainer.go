@@ -12,6 +12,7 @@ import (
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
+	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
@@ -32,10 +33,11 @@ type explainer struct {
 	report  *result.Report
 	past    *past // nil without --against
 
-	played  memo.Table[trace.Trace]
-	vetted  memo.Table[[]vet.Finding]
-	guilty  []bisect.Line // found so far; the likeliest suspects for the next failure
-	scratch string
+	played    memo.Table[trace.Trace]
+	vetted    memo.Table[[]vet.Finding]
+	rewritten memo.Table[*statements.Index]
+	guilty    []bisect.Line // found so far; the likeliest suspects for the next failure
+	scratch   string
 }
 
 // A side is one of two that are compared.

@@ -108,5 +108,6 @@ func (q *inquiry) blameForks(forks []platform.Fork, changed int) {
 		}
 	}
 	conclude(q.r, result.CausePlatformCode, "the two targets run different code, at %s", filepath.Base(q.r.Source))
+	q.r.Proven = true
 	q.r.Fix = "let the platform choose only what is drawn and heard, and simulate with the same code everywhere"
 }

@@ -46,7 +46,7 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 
 func (e *explainer) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bundle) error {
 	if slices.Contains(result.HostChecks(), r.Check) {
-		hostFault(r)
+		describeHostFault(r)
 		return nil
 	}
 	if r.Check == result.Toolchain {

@@ -95,6 +95,7 @@ const (
 	CauseEnvironment  Cause = "environment"
 	CauseSnapshot     Cause = "snapshot"
 	CauseObserver     Cause = "observer"
+	CauseMissingInput Cause = "missing-input"
 	CauseLocalView    Cause = "local-view"
 	CauseDataFiles    Cause = "data-files"
 	CausePlatformCode Cause = "platform-code"

@@ -100,24 +100,15 @@ func (c Code) files(p Platform) map[string][]string {
 func (c Code) only(these, those []string) (files []File) {
 	for _, path := range these {
 		if !slices.Contains(those, path) {
-			files = append(files, File{path, 1 + max(0, slices.IndexFunc(strings.Split(string(c.text(path)), "\n"), constraint.IsGoBuild))})
+			files = append(files, File{path, 1 + max(0, slices.IndexFunc(strings.Split(string(c.Recipe.Text(path)), "\n"), constraint.IsGoBuild))})
 		}
 	}
 	return files
 }
 
-// text returns a file as the subject is built from it.
-func (c Code) text(path string) []byte {
-	if text, edited := c.Recipe.Files[path]; edited {
-		return []byte(text)
-	}
-	text, _ := os.ReadFile(path) // it has just been compiled
-	return text
-}
-
 // readers returns a fork for each line of a file that reads one of package runtime's constants.
 func (c Code) readers(path string, values map[string]string) (forks []Fork) {
-	text, positions := c.text(path), token.NewFileSet()
+	text, positions := c.Recipe.Text(path), token.NewFileSet()
 	if !bytes.Contains(text, []byte(".GOOS")) && !bytes.Contains(text, []byte(".GOARCH")) {
 		return nil
 	}
@@ -164,12 +155,12 @@ func (c Code) Overlay(dir string, forks []Fork) (map[string]string, error) {
 			overlay[file.Path] = ""
 		}
 		for _, file := range fork.Other {
-			texts[neutralName(file.Path)] = withoutConstraints(c.text(file.Path))
+			texts[neutralName(file.Path)] = withoutConstraints(c.Recipe.Text(file.Path))
 		}
 	}
 	for path, reads := range reads {
 		slices.SortFunc(reads, func(a, b read) int { return b.start - a.start })
-		text := c.text(path)
+		text := c.Recipe.Text(path)
 		text = fmt.Appendf(text, "\nconst _ = %s\n", text[reads[0].start:reads[0].end]) // which keeps the import in use
 		for _, r := range reads {
 			text = slices.Replace(text, r.start, r.end, []byte(strconv.Quote(r.value))...)

@@ -39,7 +39,7 @@ const (
 
 // Unrepeatable returns the sources that differ from run to run on one machine.
 func Unrepeatable() []Source {
-	return []Source{MapOrder, Clock, Random, Select, Pool, Goroutines, Address}
+	return []Source{MapOrder, Clock, Random, Select, Goroutines, Address, Pool}
 }
 
 // Run is how one process of the build is to behave. Maps are held in any case.

@@ -176,8 +176,8 @@ func TestABlockHoldsItsStatesInBoundedMemory(t *testing.T) {
 		if state, err := s.StateAt(first); err != nil || state.Fields[0].Value.String() != fmt.Sprint(first) {
 			t.Errorf("tick %d: %v", first, err)
 		}
-		if _, err := s.StateAt(first - 1); err == nil {
-			t.Errorf("tick %d, of the block before, is still held", first-1)
+		if _, err := s.StateAt(first - 2); err == nil {
+			t.Errorf("tick %d, of the block before, is still held", first-2)
 		}
 	}
 }

@@ -18,28 +18,40 @@ type listener struct {
 	until time.Time
 	field func() uint32 // a digest of the field that is watched, if one is
 	last  uint32
+	begun int // the last statement
 }
 
 // listening is taken while a statement is noted, since that calls State, which has statements too.
 var listening atomic.Pointer[listener]
 
-// afterStatement is called by a build from package statements, with the variables that a statement has assigned.
+// tell is called by a build from package statements, before each statement, and after a simple one with the
+// variables that it has assigned.
 //
-//go:linkname afterStatement
-func afterStatement(statement int, values []any) {
+//go:linkname tell
+func tell(statement int, after bool, values []any) {
 	const mostEvents = 100_000
+	if listening.Load() == nil {
+		return
+	}
 	l := listening.Swap(nil)
 	if l == nil || len(l.probe.seen.Events) == mostEvents || time.Now().After(l.until) {
 		return
 	}
 	defer listening.Store(l)
 	event := protocol.Event{Statement: statement}
-	if l.field != nil {
+	switch stepping := l.Probe.Statements.During == protocol.Stepping; {
+	case l.field != nil:
+		// A change that is seen before a statement is the work of the one that was begun before it.
+		if !after {
+			event.Statement, l.begun = l.begun, statement
+		}
 		if event.State = l.field(); event.State == l.last {
 			return
 		}
 		l.last = event.State
-	} else if l.Probe.Statements.During == protocol.Stepping {
+	case stepping != after:
+		return
+	case stepping:
 		event.Values, event.State = digestNumbers(values), l.digestState()
 	}
 	l.probe.seen.Events = append(l.probe.seen.Events, event)
@@ -83,7 +95,12 @@ func (r *run) noting(phase protocol.Phase) func() (done func()) {
 			l.last = l.field()
 		}
 		listening.Store(l)
-		return func() { listening.Store(nil) }
+		return func() {
+			if l.field != nil {
+				tell(0, false, nil)
+			}
+			listening.Store(nil)
+		}
 	}
 }
 

@@ -1,0 +1,192 @@
+// Package statements rewrites the user's own packages so that each statement reports to samebits.
+//
+// That gives two things. A file lists the statements that a run has reached. And a worker of scenarios
+// can tell what each statement of one tick did. No line changes its number. The rewritten code is inlined
+// differently, and so may fuse differently: what it shows counts only if it still gives the same failure.
+package statements
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/samebits/samebits/internal/build"
+	"github.com/samebits/samebits/internal/result"
+)
+
+// Variable is the environment variable that names the file of statements reached.
+const Variable result.Variable = "SAMEBITS_REACHED"
+
+// Statement is one of the user's.
+type Statement struct {
+	ast.Stmt
+	File       string
+	Line, Last int
+}
+
+// Index is the rewritten code.
+type Index struct {
+	Files map[string]string // for a build's variant
+	All   []Statement       // by their numbers; the first is none
+}
+
+const support = `package %s
+
+import (
+	samebits_os "os"
+	samebits_strconv "strconv"
+	_ "unsafe"
+)
+
+var samebits_reached [%d]bool
+
+func samebits_before(statement int) {
+	if !samebits_reached[statement] {
+		samebits_reached[statement] = true
+		if log, err := samebits_os.OpenFile(samebits_os.Getenv(%q), samebits_os.O_WRONLY|samebits_os.O_CREATE|samebits_os.O_APPEND, 0o666); err == nil {
+			log.WriteString(samebits_strconv.Itoa(statement) + "\n")
+			log.Close()
+		}
+	}
+	samebits_tell(statement, false, nil)
+}
+
+func samebits_after(statement int, values ...interface{}) { samebits_tell(statement, true, values) }
+
+`
+
+const (
+	tellWorker = "//go:linkname samebits_tell " + build.Samebits + "/internal/worker/serve.tell\nfunc samebits_tell(int, bool, []interface{})\n"
+	tellNobody = "func samebits_tell(int, bool, []interface{}) {}\n"
+)
+
+// Rewrite rewrites files, which are given by their paths. A worker says that the program has package serve in it.
+func Rewrite(texts map[string][]byte, worker bool) *Index {
+	x, packages := &Index{Files: map[string]string{}, All: []Statement{{}}}, map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		positions := token.NewFileSet()
+		file, err := parser.ParseFile(positions, path, texts[path], parser.SkipObjectResolution)
+		if err != nil { // the compiler has accepted it
+			continue
+		}
+		x.Files[path] = x.rewrite(positions.File(file.FileStart), file, texts[path])
+		name := "samebits_statements.go"
+		if strings.HasSuffix(file.Name.Name, "_test") {
+			name = "samebits_statements_test.go"
+		}
+		packages[filepath.Join(filepath.Dir(path), name)] = file.Name.Name
+	}
+	for path, name := range packages {
+		x.Files[path] = fmt.Sprintf(support, name, len(x.All), Variable) + map[bool]string{true: tellWorker, false: tellNobody}[worker]
+	}
+	return x
+}
+
+func (x *Index) rewrite(positions *token.File, file *ast.File, text []byte) string {
+	type insertion struct {
+		at   int
+		text string
+	}
+	var insertions []insertion
+	for node := range ast.Preorder(file) {
+		for _, s := range listOf(node) {
+			number := len(x.All)
+			x.All = append(x.All, Statement{s, positions.Name(), positions.PositionFor(s.Pos(), false).Line, positions.PositionFor(s.End(), false).Line})
+			insertions = append(insertions, insertion{positions.Offset(s.Pos()), fmt.Sprintf("samebits_before(%d); ", number)})
+			if values, simple := assigned(s); simple {
+				insertions = append(insertions, insertion{positions.Offset(s.End()), fmt.Sprintf("; samebits_after(%d%s)", number, values)})
+			}
+		}
+	}
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
+	var rewritten strings.Builder
+	done := 0
+	for _, in := range insertions {
+		rewritten.Write(text[done:in.at])
+		rewritten.WriteString(in.text)
+		done = in.at
+	}
+	return rewritten.String() + string(text[done:])
+}
+
+func listOf(node ast.Node) []ast.Stmt {
+	switch node := node.(type) {
+	case *ast.BlockStmt:
+		return slices.DeleteFunc(slices.Clone(node.List), func(s ast.Stmt) bool {
+			_, isCase := s.(*ast.CaseClause)
+			_, isComm := s.(*ast.CommClause)
+			return isCase || isComm
+		})
+	case *ast.CaseClause:
+		return node.Body
+	case *ast.CommClause:
+		return node.Body
+	}
+	return nil
+}
+
+// assigned returns, each after a comma, the variables that a statement sets. Simple says that another may follow it.
+func assigned(s ast.Stmt) (values string, simple bool) {
+	var targets []ast.Expr
+	switch s := s.(type) {
+	case *ast.AssignStmt:
+		targets = s.Lhs
+	case *ast.IncDecStmt:
+		targets = []ast.Expr{s.X}
+	case *ast.ExprStmt:
+		call, isCall := ast.Unparen(s.X).(*ast.CallExpr)
+		return "", !isCall || types.ExprString(ast.Unparen(call.Fun)) != "panic" // which may have to end its function
+	default:
+		return "", false
+	}
+	for _, target := range targets {
+		if name, ok := target.(*ast.Ident); ok && name.Name != "_" {
+			values += ", " + name.Name
+		}
+	}
+	return values, true
+}
+
+// Reached is the numbers of the statements that runs have reached.
+type Reached map[int]bool
+
+// ReadReached reads the file that [Variable] named. One that was never written is empty.
+func ReadReached(path string) (Reached, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	reached := Reached{}
+	for line := range strings.FieldsSeq(string(text)) {
+		number, _ := strconv.Atoi(line) // 0 is no statement
+		reached[number] = true
+	}
+	return reached, err
+}
+
+// Ran reports whether the innermost statement at a line was reached. A line outside any, such as a package variable's, always is.
+func (x *Index) Ran(reached Reached, file string, line int) bool {
+	ran, span := true, -1
+	for number, s := range x.All {
+		if s.File != file || line < s.Line || line > s.Last {
+			continue
+		}
+		if span < 0 || s.Last-s.Line < span {
+			ran, span = reached[number], s.Last-s.Line
+		} else if s.Last-s.Line == span { // they share the line
+			ran = ran || reached[number]
+		}
+	}
+	return ran
+}

@@ -1,0 +1,109 @@
+package statements
+
+import (
+	"go/ast"
+	"iter"
+	"slices"
+)
+
+// Own yields the nodes of a statement, without those of the statements inside it.
+func (s Statement) Own() iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		more := true
+		ast.Inspect(s.Stmt, func(node ast.Node) bool {
+			if _, inner := node.(*ast.BlockStmt); inner || node == nil {
+				return false
+			}
+			more = more && yield(node)
+			return more
+		})
+	}
+}
+
+// Mentions reports whether a statement names a field.
+func (s Statement) Mentions(field string) bool {
+	for node := range s.Own() {
+		if name, ok := node.(*ast.Ident); ok && name.Name == field {
+			return true
+		}
+	}
+	return false
+}
+
+// Sets reports whether a statement assigns to a field of this name, or gives one in a literal.
+func (s Statement) Sets(field string) bool {
+	is := func(e ast.Expr) bool {
+		for {
+			index, ok := e.(*ast.IndexExpr)
+			if !ok {
+				break
+			}
+			e = index.X
+		}
+		selector, ok := e.(*ast.SelectorExpr)
+		return ok && selector.Sel.Name == field
+	}
+	for node := range s.Own() {
+		switch node := node.(type) {
+		case *ast.AssignStmt:
+			if slices.ContainsFunc(node.Lhs, is) {
+				return true
+			}
+		case *ast.IncDecStmt:
+			if is(node.X) {
+				return true
+			}
+		case *ast.KeyValueExpr:
+			if key, ok := node.Key.(*ast.Ident); ok && key.Name == field {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Reads returns the names of the fields on the right of an assignment.
+func (s Statement) Reads() (fields []string) {
+	if assignment, ok := s.Stmt.(*ast.AssignStmt); ok {
+		for _, value := range assignment.Rhs {
+			for node := range ast.Preorder(value) {
+				if selector, ok := node.(*ast.SelectorExpr); ok {
+					fields = append(fields, selector.Sel.Name)
+				}
+			}
+		}
+	}
+	return fields
+}
+
+// CopiesWhole reports whether a statement copies what a pointer leads to, as in c := *s.
+func (s Statement) CopiesWhole() bool {
+	var values []ast.Expr
+	switch s := s.Stmt.(type) {
+	case *ast.AssignStmt:
+		values = s.Rhs
+	case *ast.ReturnStmt:
+		values = s.Results
+	}
+	return slices.ContainsFunc(values, func(e ast.Expr) bool {
+		_, dereferences := ast.Unparen(e).(*ast.StarExpr)
+		return dereferences
+	})
+}
+
+// KnowsOnlyLF reports whether a statement has a line break as a text or a character of its own.
+func (s Statement) KnowsOnlyLF() bool {
+	for node := range s.Own() {
+		if literal, ok := node.(*ast.BasicLit); ok && (literal.Value == `"\n"` || literal.Value == `'\n'`) {
+			return true
+		}
+	}
+	return false
+}
+
+// Changes reports whether a statement is an assignment, an increment or a decrement.
+func (s Statement) Changes() bool {
+	_, assigns := s.Stmt.(*ast.AssignStmt)
+	_, counts := s.Stmt.(*ast.IncDecStmt)
+	return assigns || counts
+}
