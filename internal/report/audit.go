@@ -55,6 +55,17 @@ func Audit(w io.Writer, r result.Audit, name string, allLines bool) {
 		safeLine(w, "math.FMA: %s, the same on every target", countOf(r.Deliberate, "deliberate instruction"))
 	}
 
+	for _, assembly := range r.Assembly {
+		names, more := assembly.Functions, ""
+		if len(names) > shownLines && !allLines {
+			names, more = names[:shownLines], fmt.Sprintf(" and %d more: --all lists them", len(names)-shownLines)
+		}
+		safeLine(w, "%s: assembly for %s%s", assembly.Package, strings.Join(names, ", "), more)
+	}
+	if len(r.Assembly) > 0 {
+		safeLine(w, "Assembly outside package math is listed, not judged, and stays in a pinned build. `samebits vet` shows which of it your simulation reaches.")
+	}
+
 	if r.Clean() {
 		if wasm {
 			safeLine(w, "Pinned or not, this module computes as a pinned build does. The bits of a NaN still come from the player's processor.")

@@ -51,3 +51,12 @@ FAIL: relaxed SIMD gives results that depend on the player's processor, and stay
 		t.Errorf("got\n%s", &text)
 	}
 }
+
+func TestAuditListsOtherAssemblyAndStillPasses(t *testing.T) {
+	audit := result.Audit{GOARCH: "amd64", Assembly: []result.PackageAssembly{{Package: "blas", Functions: strings.Fields("a b c d e f g")}}}
+	for allLines, want := range map[bool]string{false: "blas: assembly for a, b, c, d, e and 2 more: --all lists them\n", true: "blas: assembly for a, b, c, d, e, f, g\n"} {
+		var text strings.Builder
+		Audit(&text, audit, "game", allLines)
+		wantAll(t, text.String(), want, "listed, not judged", "\nok: ")
+	}
+}

@@ -17,6 +17,15 @@ type Audit struct {
 	// MathAssembly lists the functions of math that run assembly, such as "Exp". The linker keeps
 	// only what the program can reach. Floor, Ceil and Trunc are exact, and are left out.
 	MathAssembly []string
+	// Assembly lists that of other modules and of the program itself, in order of package. Audit can't tell
+	// whether it changes a result, and most of it, such as hashes and system calls, does not.
+	Assembly []PackageAssembly
+}
+
+// PackageAssembly is the assembly functions of one package that were linked in.
+type PackageAssembly struct {
+	Package   string
+	Functions []string // sorted, without the package's path
 }
 
 // A FusedSite is a source line with fused instructions.
@@ -38,7 +47,7 @@ func (s FusedSite) InAssembly() bool { return strings.HasSuffix(s.File, ".s") }
 // program's results.
 func (s FusedSite) Harmless() bool { return s.Package == "runtime" }
 
-// Clean reports whether nothing was found that can change a result.
+// Clean reports whether nothing was found that is known to change results. Assembly is only listed.
 func (a Audit) Clean() bool {
 	return len(a.MathAssembly) == 0 && !slices.ContainsFunc(a.Fused, func(s FusedSite) bool { return !s.Harmless() })
 }

@@ -5,7 +5,8 @@
 // It must read what a game ships, which is often stripped. So it uses neither symbols nor DWARF, but
 // the table of functions and lines that the Go runtime needs for tracebacks, and that every binary
 // therefore keeps. It goes through each function's machine code for fused instructions, and the table
-// gives their source lines. A function of math whose file ends in .s is assembly.
+// gives their source lines. A function whose file ends in .s is assembly. That of math is known to differ
+// between targets, and that of other modules is only listed.
 //
 // A call of math.FMA compiles to the same instruction as a fused sum, but gives the same result on
 // every target, so it is counted apart as deliberate. An instruction is taken for deliberate if the
@@ -65,7 +66,7 @@ func auditImage(image []byte, src *sources) (result.Audit, error) {
 
 // outline returns all of a report that needs no machine code.
 func (p *program) outline() result.Audit {
-	r := result.Audit{GoVersion: p.info.GoVersion, GOOS: p.setting("GOOS"), GOARCH: p.setting("GOARCH")}
+	r := result.Audit{GoVersion: p.info.GoVersion, GOOS: p.setting("GOOS"), GOARCH: p.setting("GOARCH"), Assembly: p.assembly()}
 	for _, function := range p.table.Funcs {
 		if name, _ := p.mathAssembly(function); name != "" {
 			r.MathAssembly = append(r.MathAssembly, name)

@@ -67,6 +67,14 @@ func engineSites(r result.Audit) string {
 	return strings.Join(sites, " ")
 }
 
+// The runtime and math have assembly too, and the kernel has a function that is not linked.
+func wantTheKernelAlone(t *testing.T, r result.Audit) {
+	t.Helper()
+	if len(r.Assembly) != 1 || !strings.HasSuffix(r.Assembly[0].Package, "/program/kernel.v2") || !slices.Equal(r.Assembly[0].Functions, []string{"Linked"}) {
+		t.Errorf("assembly: %v", r.Assembly)
+	}
+}
+
 func TestFindsFusionAndAssemblyButNotFMA(t *testing.T) {
 	const fused = "engine.go:6×1 engine.go:15×2"
 	// With fusion on in the engine alone, the runtime comes from the cache that pin's tests fill.
@@ -91,6 +99,7 @@ func TestFindsFusionAndAssemblyButNotFMA(t *testing.T) {
 			if got := engineSites(r); got != c.want {
 				t.Errorf("fused sites: %q, want %q", got, c.want)
 			}
+			wantTheKernelAlone(t, r)
 			if !slices.Equal(r.MathAssembly, []string{"Exp"}) || r.Deliberate == 0 || r.Clean() {
 				t.Errorf("assembly %q, %d deliberate, clean %v", r.MathAssembly, r.Deliberate, r.Clean())
 			}

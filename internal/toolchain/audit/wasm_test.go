@@ -89,6 +89,7 @@ func TestGoWasmIsClean(t *testing.T) {
 				testmodule.NeedFull(t)
 			}
 			r := one(t, build(t, c.env, strings.Fields(c.flag)...))
+			wantTheKernelAlone(t, r)
 			if r.GoVersion != c.version || !strings.HasPrefix(c.env, "GOOS="+r.GOOS+" GOARCH="+r.GOARCH) || r.GOARCH == "" || !r.Clean() || r.Deliberate != 0 {
 				t.Errorf("got %+v", r)
 			}
