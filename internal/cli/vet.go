@@ -3,9 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,14 +15,20 @@ import (
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet"
+	"github.com/samebits/samebits/internal/vet/rule"
 )
 
 type vetCmd struct {
 	Packages []string `arg:"" optional:"" default:"./..." help:"Packages that hold simulations or scenarios (default: ${default})."`
 	Pinned   bool     `help:"The game is built with samebits build, which cures fusion and package math."`
-	Enable   []string `placeholder:"RULE" help:"Run these opt-in rules too: float-to-int."`
+	Enable   []string `placeholder:"RULE" help:"Run these opt-in rules too: float-to-int, integer-assembly."`
 	Disable  []string `placeholder:"RULE" help:"Leave out these rules. Each finding ends with its rule's name."`
 	JSON     bool     `help:"Print the findings as JSON."`
+
+	Exclude        []string `placeholder:"PATTERN" help:"Leave out the lines in these packages or files, such as ./tools/... or *_gen.go."`
+	Baseline       string   `placeholder:"FILE" help:"Leave out the findings that this file lists."`
+	UpdateBaseline bool     `help:"Write all of today's findings to the --baseline file."`
+	Doc            string   `placeholder:"RULE" help:"Describe a rule, with an example, and check nothing."`
 }
 
 func (*vetCmd) Help() string {
@@ -30,35 +36,62 @@ func (*vetCmd) Help() string {
 
     //samebits:ignore only the log reads this
 
+To silence lines of a dependency, name them anywhere in your simulation's code:
+
+    //samebits:ignore-in example.com/engine/world.go:6,9 we never turn that mode on
+
 Examples:
 
     samebits vet ./...
     samebits vet --pinned --enable float-to-int ./scenarios
+    samebits vet --baseline vet.baseline --update-baseline
+    samebits vet --doc map-order
     go vet -vettool="$(go tool -n samebits)" ./...`
 }
 
 func (c *vetCmd) Run(ctx context.Context, streams command.Streams) error {
+	if c.Doc != "" {
+		return printRuleDoc(streams.Out, c.Doc)
+	}
+	if c.UpdateBaseline && c.Baseline == "" {
+		return errors.New("--update-baseline needs --baseline FILE")
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	// Nearly all that the analysis allocates lives to its end, so collecting often is wasted work.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	findings, err := vet.Run(ctx, vet.Options{Patterns: c.Packages, Pinned: c.Pinned, Enable: c.Enable, Disable: c.Disable})
-	switch {
-	case err != nil:
+	outcome, err := vet.Check(ctx, vet.Options{
+		Patterns: c.Packages, Pinned: c.Pinned, Enable: c.Enable, Disable: c.Disable,
+		Exclude: c.Exclude, Baseline: c.Baseline, UpdateBaseline: c.UpdateBaseline,
+	})
+	if err != nil {
 		if settings, envErr := (gotool.Go{}).Settings(ctx); envErr == nil {
 			err = cmp.Or(settings.RequireModule(), err)
 		}
-	case c.JSON:
-		err = report.VetJSON(streams.Out, findings)
-	case len(findings) == 0:
-		fmt.Fprintln(streams.Err, "no findings")
-	default:
-		report.Vet(streams.Out, findings, dir)
+		return err
 	}
-	if err == nil && len(findings) > 0 {
+	if c.JSON {
+		err = report.VetJSON(streams.Out, outcome)
+	} else {
+		report.Vet(streams.Out, outcome.Findings, dir)
+	}
+	if !c.JSON || c.UpdateBaseline {
+		report.VetTotals(streams.Err, outcome)
+	}
+	if err == nil && len(outcome.Findings) > 0 {
 		return command.ErrFailed
+	}
+	return err
+}
+
+func printRuleDoc(w io.Writer, name string) error {
+	named, err := rule.Named(name)
+	if err != nil {
+		return err
+	}
+	doc, err := named.Doc()
+	if err == nil {
+		_, err = io.WriteString(w, doc)
 	}
 	return err
 }

@@ -86,6 +86,7 @@ type Cause string
 const (
 	CauseFusion       Cause = "fusion"
 	CauseMathLibrary  Cause = "math-library"
+	CauseAssembly     Cause = "assembly"
 	CauseFloatToInt   Cause = "float-to-int"
 	CauseNaNBits      Cause = "nan-bits"
 	CauseWordSize     Cause = "word-size"

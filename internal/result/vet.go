@@ -6,6 +6,28 @@ import (
 	"slices"
 )
 
+// Vet is what one run of vet found, and what it left out.
+type Vet struct {
+	Findings []VetFinding // in order of position
+	Skipped  []VetSkip
+	Excluded int          // lines that a pattern matched
+	Baseline *VetBaseline // nil if none was given
+}
+
+// A VetSkip is a rule that could not check some packages.
+type VetSkip struct {
+	Rule     string   `json:"rule"`
+	Packages []string `json:"packages"`
+	Reason   string   `json:"reason"`
+}
+
+// VetBaseline compares the lines at fault with the entries that a baseline had before the run.
+type VetBaseline struct {
+	File                 string
+	Accepted, New, Stale int  // in both, in the code alone, and in the file alone
+	Updated              bool // the file now matches the code
+}
+
 // VetFinding is one line of the user's code that can desync, or one call by which the user's code
 // reaches such lines in a dependency.
 type VetFinding struct {
@@ -19,6 +41,12 @@ type VetFinding struct {
 
 	// Scenarios names those that reach it. One whose name is computed appears as "".
 	Scenarios []string `json:"scenarios,omitempty"`
+
+	// The rest is for the text.
+	Rank      int      `json:"-"` // lower for a likelier desync
+	Group     string   `json:"-"` // the function, type or package by which findings of its rule are summed up, if they are
+	Member    string   `json:"-"` // the field or the assembly in that group, if it is about one
+	SiteFiles []string `json:"-"` // the file of each site, under its package's import path
 }
 
 // Concerns reports whether the named scenario may reach the finding.

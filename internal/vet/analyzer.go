@@ -52,8 +52,10 @@ func exportSilences(pass *analysis.Pass) {
 		}
 	}
 	for _, file := range pass.Files {
-		for comment := range ignores(file) {
-			fmt.Fprintln(digest, pass.Fset.Position(comment.Pos()), comment.Text)
+		for comment := range program.Comments(file) {
+			if ignoreComment.MatchString(comment.Text) {
+				fmt.Fprintln(digest, pass.Fset.Position(comment.Pos()), comment.Text)
+			}
 		}
 	}
 	pass.ExportPackageFact(&silences{digest.Sum(nil)})
@@ -81,11 +83,12 @@ func vetPackage(pass *analysis.Pass, options Options) error {
 	if err := sameFiles(ctx, options.Go, files); err != nil {
 		return err
 	}
-	findings, err := Run(ctx, options)
+	outcome, err := Check(ctx, options)
 	if errors.Is(err, ErrNoSimulation) {
 		return nil
 	}
-	for _, finding := range findings {
+	report.VetSkipped(os.Stderr, outcome.Skipped)
+	for _, finding := range outcome.Findings {
 		diagnostic, err := diagnose(pass.Fset, finding)
 		if err != nil {
 			return err

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/gob"
 	"fmt"
 	"io"
 	"os"
@@ -14,35 +14,34 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/samebits/samebits/internal/cachedir"
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
 )
 
 // A cacheEntry is the last result for a set of packages and rules.
 type cacheEntry struct {
-	Inputs   []byte // a digest of all that the findings depend on
-	Findings []Finding
+	Inputs  []byte // a digest of all that the hits depend on
+	Hits    []hit
+	Skipped []result.VetSkip
 }
 
 // cached is analyse, made as quick as go vet where nothing has changed. A cache that can't be read
 // or written only costs time.
-func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
+func cached(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]hit, []result.VetSkip, error) {
 	path, inputs, err := cacheKey(listing, rules)
 	if err != nil {
 		return analyse(ctx, listing, rules)
 	}
 	var last cacheEntry
-	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &last) == nil && bytes.Equal(last.Inputs, inputs) {
-		return last.Findings, nil
+	if content, err := os.ReadFile(path); err == nil && gob.NewDecoder(bytes.NewReader(content)).Decode(&last) == nil && bytes.Equal(last.Inputs, inputs) {
+		return last.Hits, last.Skipped, nil
 	}
-	findings, err := analyse(ctx, listing, rules)
-	if err != nil {
-		return nil, err
+	hits, skipped, err := analyse(ctx, listing, rules)
+	if content := new(bytes.Buffer); err == nil && gob.NewEncoder(content).Encode(cacheEntry{inputs, hits, skipped}) == nil {
+		_ = atomic.WriteFile(path, content)
 	}
-	if content, err := json.Marshal(cacheEntry{inputs, findings}); err == nil {
-		_ = atomic.WriteFile(path, bytes.NewReader(content))
-	}
-	return findings, nil
+	return hits, skipped, err
 }
 
 // cacheKey names an entry's file for the question, which is the subject, packages and rules, so that an
@@ -65,7 +64,7 @@ func cacheKey(listing program.Listing, rules []*rule.Rule) (path string, inputs 
 	}
 	fmt.Fprintln(digest, os.Getenv("GOFLAGS"), listing.Go.Env)
 	for _, listed := range listing.Packages {
-		fmt.Fprintln(digest, listed.Dir, listed.Module, listed.GoFiles, listed.CgoFiles, listed.TestGoFiles)
+		fmt.Fprintln(digest, listed.Dir, listed.Module, listed.GoFiles, listed.CgoFiles, listed.SFiles, listed.TestGoFiles)
 		if !listed.DepOnly {
 			fmt.Fprintln(question, listed.Dir)
 		}
@@ -74,7 +73,7 @@ func cacheKey(listing program.Listing, rules []*rule.Rule) (path string, inputs 
 		}
 	}
 	dir, err := cachedir.Path("vet")
-	return filepath.Join(dir, fmt.Sprintf("%x.json", question.Sum(nil)[:16])), digest.Sum(nil), err
+	return filepath.Join(dir, fmt.Sprintf("%x.gob", question.Sum(nil)[:16])), digest.Sum(nil), err
 }
 
 func hashSources(digest io.Writer, listed *program.Listed) error {

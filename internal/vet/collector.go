@@ -1,46 +1,39 @@
 package vet
 
 import (
-	"fmt"
+	"cmp"
+	"go/scanner"
 	"go/token"
-	"path/filepath"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
 )
 
-// A collector turns the hazards of all roots into one finding for each rule and line of the user's code.
+// A collector turns the hazards of all roots into hits, each at a line of the user's code.
 type collector struct {
 	*program.Program
 	silenced map[line]bool
-	entries  []*entry
-	byLine   map[ruleLine]*entry
+	hits     []hit
+	index    map[hitPlace]int
+	texts    map[string][]string // the lines of each file that was read
 }
 
-type ruleLine struct {
-	rule *rule.Rule
-	line
-}
-
-// An entry is a finding whose message waits until all its sites are counted.
-type entry struct {
-	Finding
-	what, advice string
+type hitPlace struct {
+	rule, member string
+	at, source   line
 }
 
 func newCollector(p *program.Program) *collector {
-	silenced, bare := silencedLines(p)
-	c := &collector{Program: p, silenced: silenced, byLine: map[ruleLine]*entry{}}
-	if p.Subject != program.Simulations {
-		return c // these comments concern no program or test
-	}
-	for _, pos := range bare {
-		c.entries = append(c.entries, &entry{
-			Finding{Rule: "ignore", Position: c.position(pos)},
-			"this comment gives no reason, so it silences nothing", "say after samebits:ignore why the line is safe",
-		})
+	silenced, faulty := silencedLines(p)
+	c := &collector{Program: p, silenced: silenced, index: map[hitPlace]int{}, texts: map[string][]string{}}
+	if p.Subject == program.Simulations { // these comments concern no program or test
+		for _, hazard := range faulty {
+			c.hits = append(c.hits, c.newHit(&rule.Rule{Name: ignoreRule}, hazard.Pos, hazard, nil))
+		}
 	}
 	return c
 }
@@ -50,10 +43,7 @@ func (c *collector) position(pos token.Pos) result.Position {
 	return result.Position{File: at.Filename, Line: at.Line, Column: at.Column}
 }
 
-func (c *collector) line(pos token.Pos) line {
-	at := c.Fset.Position(pos)
-	return line{at.Filename, at.Line}
-}
+func (c *collector) line(pos token.Pos) line { return lineOf(c.position(pos)) }
 
 // own reports whether pos is in code that the user can edit.
 func (c *collector) own(pos token.Pos) bool {
@@ -75,9 +65,9 @@ func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.
 			hazard.Body, hazard.Pos = last.From, rule.Start(c.Program, last.Site)
 		}
 		switch pkg := c.PackageAt(hazard.Pos); {
-		case pkg != nil && pkg.Trusted(), c.silenced[c.line(hazard.Pos)]:
+		case pkg != nil && pkg.Trusted(), c.ByCgo(hazard.Pos), c.silenced[c.line(hazard.Pos)]:
 		case c.own(hazard.Pos):
-			c.entry(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
+			c.record(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
 		default:
 			distant = append(distant, hazard)
 		}
@@ -133,14 +123,8 @@ func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rul
 			return slices.IndexFunc(best.beyond, func(edge program.Edge) bool { return edge.To == h.Body })
 		}
 		slices.SortStableFunc(covered, func(a, b rule.Hazard) int { return distance(a) - distance(b) })
-		first := covered[0]
-		first.Edits = nil
-		found := c.entry(reach, broken, best.pos, first, slices.Concat(best.path, pathTo(best.beyond, first.Body)[1:]))
 		for _, hazard := range covered {
-			site := c.position(hazard.Pos)
-			if !slices.ContainsFunc(found.Sites, func(known result.Position) bool { return known.File == site.File && known.Line == site.Line }) {
-				found.Sites = append(found.Sites, site)
-			}
+			c.record(reach, broken, best.pos, hazard, slices.Concat(best.path, pathTo(best.beyond, hazard.Body)[1:]))
 		}
 		hazards = slices.DeleteFunc(hazards, func(h rule.Hazard) bool { return best.holds[h.Body] })
 	}
@@ -157,49 +141,75 @@ func pathTo(tree []program.Edge, body *program.Body) (path []program.Edge) {
 	return path
 }
 
-// entry returns the finding at pos, which it makes from the hazard if it is the first on its line.
-func (c *collector) entry(reach *program.Reach, broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) *entry {
-	key := ruleLine{broken, c.line(pos)}
-	found := c.byLine[key]
-	if found == nil {
-		found = &entry{Finding{Rule: broken.Name, Cause: broken.Cause, Position: c.position(pos)}, hazard.What, broken.Advice}
-		c.byLine[key], c.entries = found, append(c.entries, found)
-		if pos != hazard.Pos {
-			found.what = fmt.Sprintf("%s:%d: %s", filepath.Base(c.position(hazard.Pos).File), c.position(hazard.Pos).Line, hazard.What)
-		}
-		for i, edge := range path {
-			onward := hazard.Pos
-			if i+1 < len(path) {
-				onward = rule.Start(c.Program, path[i+1].Site)
-			}
-			if name := edge.To.Name(); name != "" {
-				found.Chain = append(found.Chain, result.ChainLink{Func: name, Position: c.position(onward)})
-			}
-		}
-		for _, edit := range hazard.Edits {
-			// The offsets of a file that cgo rewrote are not those of the user's.
-			if start := c.Fset.PositionFor(edit.Pos, false); start.Filename == found.File {
-				found.Edits = append(found.Edits, result.SourceEdit{Start: start.Offset, End: start.Offset + int(edit.End-edit.Pos), Text: string(edit.NewText)})
-			}
-		}
-		slices.SortStableFunc(found.Edits, func(a, b result.SourceEdit) int { return a.Start - b.Start })
+// record notes that a root reaches a hazard by a path, through the user's line at pos.
+func (c *collector) record(reach *program.Reach, broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) {
+	place := hitPlace{broken.Name, hazard.Member, c.line(pos), c.line(hazard.Pos)}
+	if _, known := c.index[place]; !known {
+		c.index[place], c.hits = len(c.hits), append(c.hits, c.newHit(broken, pos, hazard, path))
 	}
-	if reach.Scenario && !slices.Contains(found.Scenarios, reach.Name) {
-		found.Scenarios = append(found.Scenarios, reach.Name)
+	if h := &c.hits[c.index[place]]; reach.Scenario {
+		h.Scenarios = appendNew(h.Scenarios, reach.Name)
 	}
-	return found
 }
 
-func (c *collector) findings() (findings []Finding) {
-	for _, found := range c.entries {
-		found.Message = found.what + ": " + found.advice
-		switch n := len(found.Sites); {
-		case n == 1:
-			found.Message = "leads to a line of a dependency, " + found.Message
-		case n > 1:
-			found.Message = fmt.Sprintf("leads to %d lines of a dependency, such as %s", n, found.Message)
-		}
-		findings = append(findings, found.Finding)
+func (c *collector) newHit(broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) hit {
+	h := hit{
+		Finding: Finding{Rule: broken.Name, Cause: broken.Cause, Position: c.position(pos), Rank: slices.Index(rule.All, broken), Member: hazard.Member},
+		Source:  c.position(hazard.Pos),
 	}
-	return findings
+	if pkg := c.PackageAt(hazard.Pos); pkg != nil {
+		h.Package = pkg.ImportPath
+	}
+	h.Key = baselineKey{broken.Name, cmp.Or(hazard.Group, c.Declaration(hazard.Pos), "-"), cmp.Or(hazard.Member, c.code(h.Source))}
+	if broken.Summed && (!h.inDependency() || hazard.Group != "") {
+		h.Group = h.Key.Within
+	}
+
+	advice := cmp.Or(hazard.Advice, broken.Advice)
+	if h.inDependency() && hazard.Callee == nil {
+		advice, hazard.Edits = cmp.Or(broken.Around, "avoid this call, or in a copy of the dependency, "+advice), nil
+	}
+	h.Message = hazard.What + ": " + advice
+
+	for i, edge := range path {
+		onward := hazard.Pos
+		if i+1 < len(path) {
+			onward = rule.Start(c.Program, path[i+1].Site)
+		}
+		if name := edge.To.Name(); name != "" {
+			h.Chain = append(h.Chain, result.ChainLink{Func: name, Position: c.position(onward)})
+		}
+	}
+	if hazard.Callee != nil {
+		h.Callee = program.NameOf(hazard.Callee).String()
+		h.Chain = append(h.Chain, result.ChainLink{Func: h.Callee, Position: c.position(hazard.Callee.Pos())})
+	}
+	for _, edit := range hazard.Edits {
+		// The offsets of a file that cgo rewrote are not those of the user's.
+		if start := c.Fset.PositionFor(edit.Pos, false); start.Filename == h.File {
+			h.Edits = append(h.Edits, result.SourceEdit{Start: start.Offset, End: start.Offset + int(edit.End-edit.Pos), Text: string(edit.NewText)})
+		}
+	}
+	slices.SortStableFunc(h.Edits, func(a, b result.SourceEdit) int { return a.Start - b.Start })
+	return h
+}
+
+// code returns a line without its comment and with single spaces. It is "" if a //line directive names no file.
+func (c *collector) code(at result.Position) string {
+	if c.texts[at.File] == nil {
+		content, _ := os.ReadFile(at.File)
+		c.texts[at.File] = strings.Split(string(content), "\n")
+	}
+	if at.Line < 1 || at.Line > len(c.texts[at.File]) {
+		return ""
+	}
+	text := c.texts[at.File][at.Line-1]
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	var tokens scanner.Scanner
+	tokens.Init(file, []byte(text), nil, scanner.ScanComments)
+	for {
+		if pos, kind, literal := tokens.Scan(); kind == token.EOF || kind == token.COMMENT && strings.HasPrefix(literal, "//") {
+			return strings.Join(strings.Fields(text[:file.Offset(pos)]), " ")
+		}
+	}
 }

@@ -2,17 +2,18 @@
 //
 // Whether a line is at fault depends on who calls it and on where its value goes. Reading the clock
 // is fine in drawing code, or if only a log line sees the time. So vet looks at a whole program,
-// where go vet looks at one package. [Run] has four steps:
+// where go vet looks at one package. [Run] has five steps:
 //
-//  1. It lists the packages and hashes their sources. If the last run had the same, its findings are
-//     the answer, and nothing is loaded.
+//  1. It lists the packages and hashes their sources. If the last run had the same, its hits are used,
+//     and nothing is loaded.
 //  2. Package program loads the code, finds each scenario or simulation type, and works out the code
 //     that each can reach.
 //  3. Each rule of package rule looks through that code and returns hazards. A hazard is one place
 //     at fault, as seen from one simulation, and may be in a dependency.
-//  4. A collector turns the hazards into findings, one for each rule and line of the user's code. It
-//     drops those that a samebits:ignore comment silences, and moves those in dependencies to the
-//     user's calls that lead there, since the user can edit only those.
+//  4. A collector turns the hazards into hits, one for each rule and line at fault. It drops those
+//     that a comment silences, and places those in dependencies at the user's calls that lead there.
+//  5. The hits that no pattern excludes and no baseline accepts are merged into findings, one for each
+//     rule and line of the user's code.
 //
 // For explain, a program's main function or a package's tests can take the simulations' place: see [Options].
 //

@@ -3,49 +3,69 @@ package vet
 import (
 	"go/ast"
 	"go/token"
-	"iter"
+	"path"
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rule"
 )
 
-var ignoreComment = regexp.MustCompile(`^// ?samebits:ignore(\s.*)?$`)
+// ignoreRule is the rule of findings in the comments themselves.
+const ignoreRule = "ignore"
 
-// ignores yields each comment of a file that silences a line, with the reason that it gives.
-func ignores(file *ast.File) iter.Seq2[*ast.Comment, string] {
-	return func(yield func(*ast.Comment, string) bool) {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if match := ignoreComment.FindStringSubmatch(comment.Text); match != nil && !yield(comment, strings.TrimSpace(match[1])) {
-					return
-				}
-			}
-		}
-	}
-}
+var (
+	ignoreComment = regexp.MustCompile(`^// ?samebits:ignore(-in)?(\s.*)?$`)
+	// linesAndReason follows ignore-in, as in "example.com/engine/world.go:6,9 it is seeded elsewhere".
+	linesAndReason = regexp.MustCompile(`^(\S+/\S+):(\d+(?:,\d+)*)\s+\S`)
+)
 
 type line struct {
 	file   string
 	number int
 }
 
-// silencedLines returns the lines that comments silence, and the user's comments that give no reason.
-func silencedLines(p *program.Program) (silenced map[line]bool, bare []token.Pos) {
+func lineOf(at result.Position) line { return line{at.File, at.Line} }
+
+// silencedLines returns the lines that comments silence, and the user's comments that silence nothing.
+func silencedLines(p *program.Program) (silenced map[line]bool, faulty []rule.Hazard) {
 	silenced = map[line]bool{}
+	dirs := map[string]string{}
+	for _, pkg := range p.Packages {
+		dirs[pkg.ImportPath] = pkg.Dir
+	}
 	for _, pkg := range p.Packages {
 		for _, file := range pkg.Files {
-			for comment, reason := range ignores(file) {
-				if reason != "" {
+			for comment := range program.Comments(file) {
+				match := ignoreComment.FindStringSubmatch(comment.Text)
+				if match == nil {
+					continue
+				}
+				elsewhere, text := match[1] != "", strings.TrimSpace(match[2])
+				switch named := linesAndReason.FindStringSubmatch(text); {
+				case !elsewhere && text != "":
 					at := p.Fset.Position(silencedBy(p.Fset, file, comment))
 					silenced[line{at.Filename, at.Line}] = true
-				} else if pkg.Own() {
-					bare = append(bare, comment.Pos())
+				case elsewhere && named != nil:
+					for digits := range strings.SplitSeq(named[2], ",") {
+						number, _ := strconv.Atoi(digits) // one that is too large names no line
+						silenced[line{filepath.Join(dirs[path.Dir(named[1])], path.Base(named[1])), number}] = true
+					}
+				case !pkg.Own():
+				case elsewhere:
+					faulty = append(faulty, rule.Hazard{Pos: comment.Pos(), What: "this comment lacks its lines or its reason, so it silences nothing",
+						Advice: "write it as in samebits:ignore-in example.com/engine/world.go:6,9 why they are safe"})
+				default:
+					faulty = append(faulty, rule.Hazard{Pos: comment.Pos(), What: "this comment gives no reason, so it silences nothing",
+						Advice: "say after samebits:ignore why the line is safe"})
 				}
 			}
 		}
 	}
-	return silenced, bare
+	return silenced, faulty
 }
 
 // silencedBy returns a position on the line that a comment silences: its own, if it follows code

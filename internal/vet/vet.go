@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ type Options struct {
 
 	Pinned          bool     // the game is built with `samebits build`
 	Enable, Disable []string // names of rules
+
+	Exclude        []string // patterns for the packages and files whose lines are not reported
+	Baseline       string   // a file of findings that are not reported
+	UpdateBaseline bool     // write all findings to that file first
 }
 
 // Finding is what [Run] finds. It is declared in package result, so that it can be printed without linking vet.
@@ -41,34 +46,62 @@ var whyNothing = map[program.Subject]string{
 
 // Run returns the findings in order of position. It is an error if the packages hold no simulation.
 func Run(ctx context.Context, options Options) ([]Finding, error) {
+	outcome, err := Check(ctx, options)
+	return outcome.Findings, err
+}
+
+// Check is [Run], and also says what it left out.
+func Check(ctx context.Context, options Options) (outcome result.Vet, err error) {
 	subject, err := options.subject()
 	if err != nil {
-		return nil, err
+		return outcome, err
 	}
 	rules, err := options.rules()
 	if err != nil {
-		return nil, err
+		return outcome, err
+	}
+	excluded, err := exclusion(options.Exclude, options.Go.Dir)
+	if err != nil {
+		return outcome, err
+	}
+	var accepted baseline
+	if options.Baseline != "" {
+		// An update reads the file too, so that it never replaces one of another kind.
+		if accepted, err = readBaseline(options.Baseline); err != nil && (!options.UpdateBaseline || !errors.Is(err, fs.ErrNotExist)) {
+			return outcome, err
+		}
 	}
 	listing, err := program.List(ctx, options.Go, subject, options.Patterns)
 	if err != nil {
-		return nil, err
+		return outcome, err
 	}
-	findings, err := cached(ctx, listing, rules)
+	hits, skipped, err := cached(ctx, listing, rules)
 	if errors.Is(err, ErrNoSimulation) {
 		err = fmt.Errorf("%w in %s, so nothing was checked: %s", err, strings.Join(options.Patterns, " "), whyNothing[subject])
 	}
-	return withoutPerFloatClass(ctx, listing, rules, findings), err
+	if err != nil {
+		return outcome, err
+	}
+	hits = withoutPerFloatClass(ctx, listing, rules, hits)
+	all := len(hits)
+	hits = slices.DeleteFunc(hits, excluded)
+	outcome.Skipped, outcome.Excluded = skipped, all-len(hits)
+	if options.Baseline != "" {
+		hits, err = options.applyBaseline(accepted, hits, rules, &outcome)
+	}
+	outcome.Findings = merge(hits)
+	return outcome, err
 }
 
-// withoutPerFloatClass drops the float findings of simulations whose scenarios are in other packages
+// withoutPerFloatClass drops the float hits of simulations whose scenarios are in other packages
 // of the module, and are all PerFloatClass. If the module can't be vetted as a whole, they stay.
-func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []*rule.Rule, findings []Finding) []Finding {
+func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []*rule.Rule, hits []hit) []hit {
 	rules = slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !r.Float })
-	inDoubt := func(f Finding) bool {
-		return f.Scenarios == nil && slices.ContainsFunc(rules, func(r *rule.Rule) bool { return r.Name == f.Rule })
+	inDoubt := func(h hit) bool {
+		return h.Scenarios == nil && slices.ContainsFunc(rules, func(r *rule.Rule) bool { return r.Name == h.Rule })
 	}
-	if !slices.ContainsFunc(findings, inDoubt) {
-		return findings
+	if !slices.ContainsFunc(hits, inDoubt) {
+		return hits
 	}
 	var patterns []string
 	for _, listed := range listing.Packages {
@@ -81,16 +114,14 @@ func withoutPerFloatClass(ctx context.Context, listing program.Listing, rules []
 	}
 	whole, err := program.List(ctx, listing.Go, listing.Subject, patterns)
 	if err != nil || len(whole.Packages) == len(listing.Packages) {
-		return findings
+		return hits
 	}
-	confirmed, err := cached(ctx, whole, rules)
+	confirmed, _, err := cached(ctx, whole, rules)
 	if err != nil {
-		return findings
+		return hits
 	}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		return inDoubt(f) && !slices.ContainsFunc(confirmed, func(c Finding) bool {
-			return c.Rule == f.Rule && (c.Position == f.Position || c.Sites != nil && f.Sites != nil)
-		})
+	return slices.DeleteFunc(hits, func(h hit) bool {
+		return inDoubt(h) && !slices.ContainsFunc(confirmed, func(c hit) bool { return c.Rule == h.Rule && lineOf(c.Source) == lineOf(h.Source) })
 	})
 }
 
@@ -107,13 +138,9 @@ func (o Options) subject() (program.Subject, error) {
 }
 
 func (o Options) rules() ([]*rule.Rule, error) {
-	var names []string
-	for _, r := range rule.All {
-		names = append(names, r.Name)
-	}
 	for _, name := range slices.Concat(o.Enable, o.Disable) {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("no rule is named %q: the rules are %s", name, strings.Join(names, ", "))
+		if _, err := rule.Named(name); err != nil {
+			return nil, err
 		}
 	}
 	rules := slices.DeleteFunc(slices.Clone(rule.All), func(r *rule.Rule) bool {
@@ -126,20 +153,24 @@ func (o Options) rules() ([]*rule.Rule, error) {
 	return rules, nil
 }
 
-func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) ([]Finding, error) {
+func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (hits []hit, skipped []result.VetSkip, err error) {
 	p, err := program.Load(ctx, listing)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	reaches := p.Reaches()
 	if len(reaches) == 0 {
-		return nil, ErrNoSimulation
+		return nil, nil, ErrNoSimulation
 	}
 	var sites []rule.Site
 	if slices.Contains(rules, rule.Fusion) {
+		var withC []string
 		portable := slices.DeleteFunc(slices.Clone(reaches), func(r *program.Reach) bool { return r.PerFloatClass })
-		if sites, err = rule.ListFused(ctx, portable); err != nil {
-			return nil, err
+		if sites, withC, err = rule.ListFused(ctx, portable); err != nil {
+			return nil, nil, err
+		}
+		if len(withC) > 0 {
+			skipped = append(skipped, result.VetSkip{Rule: rule.Fusion.Name, Packages: withC, Reason: "the rule builds for arm64, and can't build code that needs cgo"})
 		}
 	}
 	found := newCollector(p)
@@ -147,7 +178,7 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 		for _, r := range rules {
 			switch {
 			case ctx.Err() != nil:
-				return nil, ctx.Err()
+				return nil, nil, ctx.Err()
 			case r.Float && reach.PerFloatClass:
 			case r == rule.Fusion:
 				found.add(reach, r, rule.Fused(reach, sites))
@@ -156,7 +187,5 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 			}
 		}
 	}
-	findings := found.findings()
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Rule, b.Rule)) })
-	return findings, nil
+	return found.hits, skipped, nil
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"go/format"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +38,7 @@ func marks(t *testing.T, dir, marker string) map[string]string {
 		content, err := os.ReadFile(path)
 		for i, line := range strings.Split(string(content), "\n") {
 			if _, text, ok := strings.Cut(line, marker); ok {
-				marked[fmt.Sprintf("%s:%d", filepath.Base(path), i+1)] = strings.TrimSpace(text)
+				marked[fmt.Sprintf("%s:%d", path, i+1)] = strings.TrimSpace(text)
 			}
 		}
 		return err
@@ -49,7 +49,7 @@ func marks(t *testing.T, dir, marker string) map[string]string {
 	return marked
 }
 
-func lineOf(f vet.Finding) string { return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line) }
+func lineOf(f vet.Finding) string { return fmt.Sprintf("%s:%d", f.File, f.Line) }
 
 // module copies a folder of cases into a module of their own. Within this one, vet would load all
 // of samebits to look for their scenarios.
@@ -65,10 +65,12 @@ func module(t *testing.T, name, path string) string {
 	return dir
 }
 
+var optIn = []string{"float-to-int", "integer-assembly"}
+
 func TestRules(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "rules", "rules")
-	options := vet.Options{Patterns: []string{"./..."}, Enable: []string{"float-to-int"}}
+	options := vet.Options{Patterns: []string{"./..."}, Enable: optIn}
 	findings := run(t, dir, options)
 	t.Run("each flags its faults and no look-alike", func(t *testing.T) { wantTheMarkedFindings(t, dir, findings) })
 	t.Run("fixes compile and cure their findings", func(t *testing.T) {
@@ -82,11 +84,15 @@ func TestRules(t *testing.T) {
 	})
 }
 
-// A line that ends in "// want RULE" must have that finding, and no other may have any.
+// A line that ends in "// want RULE" must have that finding, and no other may have any. The message
+// must hold any text after a colon, as in "// want clock: count ticks".
 func wantTheMarkedFindings(t *testing.T, dir string, findings []vet.Finding) {
 	wanted := marks(t, dir, "// want ")
 	for _, f := range findings {
-		if wanted[lineOf(f)] == f.Rule {
+		if rule, advice, _ := strings.Cut(wanted[lineOf(f)], ": "); rule == f.Rule {
+			if !strings.Contains(f.Message, advice) {
+				t.Errorf("%s: %q lacks %q", lineOf(f), f.Message, advice)
+			}
 			delete(wanted, lineOf(f))
 		} else {
 			t.Errorf("%s: false alarm from %s: %s", lineOf(f), f.Rule, f.Message)
@@ -131,31 +137,37 @@ func TestFaultsAreFlaggedAtTheirMarkedLinesWithTheirScenariosAndCauses(t *testin
 		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
 		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
 		"mathexp": "math", "mathsin": "math", "modetype": "random", "rawbytes": "raw-memory", "selectready": "select",
-		"sortties": "unstable-sort", "wallclock": "clock", "whichunit": "map-order",
+		"sizeofcost": "word-size", "sortties": "unstable-sort", "vetnames": "map-order", "wallclock": "clock", "whichunit": "map-order",
 		"unsavedcache": "unhashed-field", // at the write to the cache: its marked line lacks a statement
+		"okanyglobal":  "", "oklocale": "", "okmapsum": "", "okrounded": "", "okscript": "",
+		"fpflush": "", "fpround": "", "intwidth": "", "nansign": "", "setmember": "", "shallowsnap": "", // no rule covers these
 	}
-	marked, missing := marks(t, testmodule.Faults(), "// FAULT"), map[string]bool{}
-	for name := range rules {
-		missing[name] = true
+	causes := map[string]result.Cause{
+		"cpucount": result.CauseEnvironment, "localzone": result.CauseEnvironment, "globalid": result.CauseProcessState,
+		"sizeofcost": result.CauseWordSize, "wallclock": result.CauseUnrepeatable,
 	}
-	var ofTheProcess []string
-	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: []string{"./all"}, Enable: []string{"float-to-int"}}) {
-		if f.Cause == result.CauseEnvironment || f.Cause == result.CauseProcessState {
-			ofTheProcess = append(ofTheProcess, f.Rule)
+	var patterns []string
+	missing := map[string]string{}
+	for name, rule := range rules {
+		patterns = append(patterns, "./"+name)
+		if rule != "" && name != "unsavedcache" {
+			maps.Copy(missing, marks(t, filepath.Join(testmodule.Faults(), name), "// FAULT"))
 		}
+	}
+	missing["unsavedcache"] = ""
+	for _, f := range run(t, testmodule.Faults(), vet.Options{Patterns: patterns, Enable: optIn}) {
 		name := filepath.Base(filepath.Dir(f.File))
 		if f.Rule != rules[name] || !slices.Equal(f.Scenarios, []string{name}) || !f.Concerns(name) || f.Concerns("okmapsum") {
 			t.Errorf("%s: unexpected finding from %s for scenarios %q", lineOf(f), f.Rule, f.Scenarios)
 		}
-		if _, ok := marked[lineOf(f)]; ok || name == "unsavedcache" {
-			delete(missing, name)
+		if want, ok := causes[name]; ok && f.Cause != want {
+			t.Errorf("%s: the cause is %s, want %s", lineOf(f), f.Cause, want)
 		}
+		delete(missing, lineOf(f))
+		delete(missing, name)
 	}
-	for name := range missing {
-		t.Errorf("%s is not flagged at its marked line", name)
-	}
-	if want := []string{"cpu-count", "global-write", "time-zone"}; !slices.Equal(ofTheProcess, want) {
-		t.Errorf("the environment or the process's state is the cause for %q, want %q", ofTheProcess, want)
+	for line := range missing {
+		t.Errorf("%s is not flagged", line)
 	}
 }
 
@@ -169,6 +181,5 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(cache)
-	debug.SetGCPercent(400) // as the command does
 	m.Run()
 }

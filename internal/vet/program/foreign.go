@@ -79,6 +79,16 @@ func (r *Reach) Foreign(instr ssa.Instruction) Name {
 	return Name{}
 }
 
+// Bodiless returns the functions without code that a call runs: foreign ones, and assembly.
+func (r *Reach) Bodiless(call ssa.CallInstruction) (funcs []*types.Func) {
+	for _, fn := range r.callees[call] {
+		if object, ok := fn.Object().(*types.Func); ok && fn.Blocks == nil {
+			funcs = append(funcs, object)
+		}
+	}
+	return funcs
+}
+
 // Args returns a call's arguments, the receiver first.
 func Args(call ssa.CallInstruction) []ssa.Value {
 	if common := call.Common(); common.IsInvoke() {

@@ -26,7 +26,7 @@ const (
 	Tests                      // Test functions, by their verdicts
 )
 
-const listedFields = "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Module," +
+const listedFields = "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,SFiles,IgnoredGoFiles,Imports,ImportMap,Module," +
 	"TestGoFiles,XTestGoFiles,TestImports,XTestImports"
 
 // Listed is what the go command says of a package.
@@ -35,6 +35,7 @@ type Listed struct {
 	Export            string
 	Standard, DepOnly bool
 	GoFiles, CgoFiles []string
+	SFiles            []string
 	CompiledGoFiles   []string
 	IgnoredGoFiles    []string
 	Imports           []string

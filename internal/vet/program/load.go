@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,15 +31,20 @@ type Program struct {
 	ssa   *ssa.Program
 	types map[string]*types.Package
 	files map[*token.File]source
+
+	sizeNames map[types.Object]string // the constants that are sizes, with their sources
 	index
 }
 
 // Package is a package that was loaded from source.
 type Package struct {
 	*Listed
-	Files []*ast.File
-	Info  *types.Info
+	Files  []*ast.File
+	Info   *types.Info
+	NeedsC bool // it or a package that it imports uses cgo, other than the standard library
+
 	ssa   *ssa.Package
+	sizes []Size
 }
 
 type source struct {
@@ -62,13 +68,16 @@ func Load(ctx context.Context, listing Listing) (*Program, error) {
 	p := &Program{
 		Fset: token.NewFileSet(), Go: listing.Go, Subject: listing.Subject,
 		types: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[*token.File]source{},
+		sizeNames: map[types.Object]string{},
 	}
 	p.ssa = ssa.NewProgram(p.Fset, ssa.InstantiateGenerics)
 	// Compiling the user's own code would take longer than all the rest.
 	var wanted []string
+	needsC := map[string]bool{}
 	for _, listed := range listing.Packages {
 		if needed[listed.ImportPath] && !foreign[listed.ImportPath] {
-			p.Packages = append(p.Packages, &Package{Listed: listed})
+			needsC[listed.ImportPath] = len(listed.CgoFiles) > 0 || slices.ContainsFunc(listed.Imports, func(path string) bool { return needsC[path] })
+			p.Packages = append(p.Packages, &Package{Listed: listed, NeedsC: needsC[listed.ImportPath]})
 			wanted = append(wanted, slices.DeleteFunc(slices.Clone(listed.Imports), func(path string) bool { return !foreign[path] || path == "C" })...)
 			if len(listed.CgoFiles) > 0 {
 				wanted = append(wanted, listed.ImportPath, "runtime/cgo", "syscall")
@@ -154,6 +163,7 @@ func (p *Program) check(pkg *Package, compiled map[string]*Listed) error {
 		return err
 	}
 	p.types[pkg.ImportPath] = checked
+	p.noteSizes(pkg)
 	pkg.ssa = p.ssa.CreatePackage(checked, pkg.Files, pkg.Info, true)
 	for _, file := range pkg.Files {
 		p.files[p.Fset.File(file.FileStart)] = source{pkg, file}
@@ -177,6 +187,12 @@ func (p *Program) readExport(path, name string) (*types.Package, error) {
 // PackageAt returns the package whose source holds pos, or nil.
 func (p *Program) PackageAt(pos token.Pos) *Package { return p.files[p.Fset.File(pos)].pkg }
 
+// ByCgo reports whether pos is in the glue that cgo generates, which has no line in the user's files.
+func (p *Program) ByCgo(pos token.Pos) bool {
+	pkg := p.PackageAt(pos)
+	return pkg != nil && len(pkg.CgoFiles) > 0 && filepath.Dir(p.Fset.Position(pos).Filename) != pkg.Dir
+}
+
 // Syntax returns the nodes that enclose pos, innermost first.
 func (p *Program) Syntax(pos token.Pos) []ast.Node {
 	file := p.files[p.Fset.File(pos)].file
@@ -185,4 +201,37 @@ func (p *Program) Syntax(pos token.Pos) []ast.Node {
 	}
 	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
 	return path
+}
+
+// Declaration names the function, type or variable whose source holds pos, as in "example.com/game.Unit.move".
+func (p *Program) Declaration(pos token.Pos) string {
+	pkg, name := p.PackageAt(pos), Name{}
+	if pkg == nil {
+		return ""
+	}
+	for _, node := range p.Syntax(pos) {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			name = NameOf(pkg.Info.Defs[node.Name].(*types.Func))
+		case *ast.TypeSpec:
+			name = Name{Func: node.Name.Name}
+		case *ast.ValueSpec:
+			name = Name{Func: node.Names[0].Name}
+		}
+	}
+	name.Pkg = pkg.ImportPath
+	return name.String()
+}
+
+// Comments yields each comment of a file.
+func Comments(file *ast.File) iter.Seq[*ast.Comment] {
+	return func(yield func(*ast.Comment) bool) {
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				if !yield(comment) {
+					return
+				}
+			}
+		}
+	}
 }

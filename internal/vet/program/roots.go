@@ -57,6 +57,7 @@ func (p *Program) Reaches() []*Reach {
 // simulationTypes returns a root for each type of the named packages that the scenarios don't cover.
 func (p *Program) simulationTypes(scenarios []*Reach) (roots []Root) {
 	contract := p.types[SimPath].Scope().Lookup("Simulation").Type().Underlying().(*types.Interface)
+	peers := p.reach(Root{starts: p.peerCode()}, nil)
 	for _, pkg := range p.Packages {
 		for _, t := range p.candidates(pkg) {
 			if !types.Implements(t, contract) {
@@ -69,7 +70,7 @@ func (p *Program) simulationTypes(scenarios []*Reach) (roots []Root) {
 			}
 			for _, member := range members(pkg) {
 				fn, ok := member.(*ssa.Function)
-				if ok && p.constructs(fn, t) && !slices.ContainsFunc(users, func(r *Reach) bool { return r.has[p.Body(fn)] }) {
+				if ok && p.constructs(fn, t) && !peers.has[p.Body(fn)] && !slices.ContainsFunc(users, func(r *Reach) bool { return r.has[p.Body(fn)] }) {
 					root.starts = append(root.starts, fn)
 				}
 			}

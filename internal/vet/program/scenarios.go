@@ -24,6 +24,9 @@ func (p *Program) scenarios() (roots []Root) {
 			gatherer = fn.Pos()
 		}
 	}
+	for _, fn := range p.peerCode() {
+		p.claimed[fn] = true
+	}
 	literals := p.literals()
 	for _, built := range literals {
 		for _, fn := range p.funcsOf(built.fields["New"], false) {
@@ -55,6 +58,20 @@ func (p *Program) scenarios() (roots []Root) {
 		}
 	}
 	return roots
+}
+
+// peerCode returns each function that is a sim.Peer's New or Frame. They set up and draw, so they are no roots.
+func (p *Program) peerCode() (funcs []*ssa.Function) {
+	for _, fn := range p.functions {
+		for _, instr := range p.Body(fn).Instrs {
+			if store, ok := instr.(*ssa.Store); ok && FieldOf(store.Addr) != nil && TypeName(Outer(store.Addr).Type()) == SimPath+".Peer" {
+				if _, isFunc := store.Val.Type().Underlying().(*types.Signature); isFunc {
+					funcs = append(funcs, p.funcsOf(store.Val, false)...)
+				}
+			}
+		}
+	}
+	return funcs
 }
 
 // literals finds the scenarios that are filled in field by field. One that a helper returns counts

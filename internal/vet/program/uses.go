@@ -62,6 +62,9 @@ func (r *Reach) Uses(v ssa.Value) []ssa.Instruction {
 	return nil
 }
 
+// Callers returns the calls that run a function.
+func (r *Reach) Callers(fn *ssa.Function) []ssa.CallInstruction { return r.callers[fn] }
+
 // Origins returns the values that v is directly taken from: what holds it, the arguments for a
 // parameter, the results of a call.
 func (r *Reach) Origins(v ssa.Value) (origins []ssa.Value) {

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -20,6 +19,10 @@ type accumulator struct {
 	// It is either a local variable, which SSA makes a phi at the head of the loop, or in memory.
 	variable     *ssa.Phi
 	place, index ssa.Value // an address; or a map and a key
+
+	// Or it is a part of what a function makes of another accumulator.
+	within *combiner
+	part   string
 
 	writes  []ssa.Instruction // none for a variable
 	updates []ssa.Value       // the values that turns leave in it
@@ -46,6 +49,27 @@ const (
 	mixes      update = "updates a value in steps that don't commute"
 )
 
+// unsafeUpdates are the kinds that don't commute, the most telling first.
+var unsafeUpdates = []update{addsFloats, joins, overwrites, mixes}
+
+func (u update) commutes() bool { return !slices.Contains(unsafeUpdates, u) }
+
+// kind sums up the accumulator's updates. It is "" if there are none.
+func (acc *accumulator) kind() update {
+	for _, kind := range unsafeUpdates {
+		if slices.Contains(acc.kinds, kind) {
+			return kind
+		}
+	}
+	switch len(acc.kinds) {
+	case 0:
+		return ""
+	case 1:
+		return acc.kinds[0]
+	}
+	return mixes
+}
+
 func (g *region) variableAccumulator(phi *ssa.Phi) *accumulator {
 	acc := &accumulator{region: g, at: phi, variable: phi}
 	for i, edge := range phi.Edges {
@@ -59,6 +83,10 @@ func (g *region) variableAccumulator(phi *ssa.Phi) *accumulator {
 func (acc *accumulator) isRead(v ssa.Value) bool {
 	if acc.variable != nil {
 		return v == acc.variable
+	}
+	if acc.within != nil {
+		path, ok := acc.within.reads(v)
+		return ok && path == acc.part
 	}
 	if acc.index == nil {
 		return program.Loaded(v) != nil && sameValue(program.Loaded(v), acc.place)
@@ -77,6 +105,11 @@ func (acc *accumulator) carries(v ssa.Value) bool {
 	search = func(v ssa.Value) bool {
 		if acc.isRead(v) {
 			return true
+		}
+		if acc.within != nil {
+			if _, anyPart := acc.within.reads(v); anyPart {
+				return true
+			}
 		}
 		instr, ok := v.(ssa.Instruction)
 		if _, phi := v.(*ssa.Phi); !ok || seen[v] || !acc.holds(instr) || phi && instr.Block() == acc.header {
@@ -130,8 +163,8 @@ func (acc *accumulator) classify(v ssa.Value) {
 		acc.note(acc.operator(v))
 		operands = []ssa.Value{v.X, v.Y}
 	case *ssa.Call:
-		acc.note(acc.combiner(v))
-		operands = v.Call.Args
+		acc.noteCall(v)
+		operands = program.Args(v)
 	}
 	if operands = slices.DeleteFunc(slices.Clone(operands), func(operand ssa.Value) bool { return !acc.carries(operand) }); len(operands) == 1 {
 		acc.classify(operands[0])
@@ -191,36 +224,6 @@ func (acc *accumulator) operator(op *ssa.BinOp) update {
 	return mixes
 }
 
-// combiner returns the kind of an update by a call, as in total = total.Add(x). It goes by the
-// function's name, since that may be foreign and have no body.
-func (acc *accumulator) combiner(call *ssa.Call) update {
-	name := called(acc.Reach, call)
-	switch verb := strings.ToLower(name.Func); {
-	case name.Is("", "append"), strings.HasPrefix(name.Func, "Append"):
-		return appends
-	case strings.HasPrefix(verb, "min") && !strings.HasPrefix(verb, "minus"), strings.HasSuffix(verb, "min"):
-		return "min"
-	case strings.HasPrefix(verb, "max"), strings.HasSuffix(verb, "max"):
-		return "max"
-	case slices.Contains([]string{"add", "sub", "plus", "minus"}, verb):
-		if holdsFloats(call.Type()) {
-			return addsFloats
-		}
-		return "+"
-	}
-	return mixes
-}
-
-func holdsFloats(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return holdsFloats(t.Elem())
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return holdsFloats(field.Type()) })
-	}
-	return is(t, types.IsFloat|types.IsComplex)
-}
-
 // judge reports the accumulators whose final values, or whose values on the way, depend on the order.
 func (g *region) judge(accumulators []*accumulator) {
 	seeksExtreme := false
@@ -237,19 +240,14 @@ func (g *region) judge(accumulators []*accumulator) {
 		if len(acc.kinds) == 0 || acc.isLoopCounter() {
 			continue
 		}
-		kind := acc.kinds[0]
-		for _, bad := range []update{mixes, overwrites, joins, addsFloats} {
-			if slices.Contains(acc.kinds, bad) || bad == mixes && len(acc.kinds) > 1 {
-				kind = bad
-			}
-		}
+		kind := acc.kind()
 		g.changes = g.changes || kind != sets && !acc.isFlag
 		switch {
 		case kind == overwrites && g.breaksTies():
 		case kind == appends:
 			g.examineCollected(acc.write(), acc.contents(), acc.place)
 			acc.examineReads()
-		case slices.Contains([]update{mixes, overwrites, joins, addsFloats}, kind):
+		case !kind.commutes():
 			if g.EffectMatters(acc.at) {
 				g.leak(acc.write(), string(kind), acc.place)
 			}

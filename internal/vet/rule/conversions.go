@@ -19,7 +19,7 @@ func findConversions(unsigned bool) func(*program.Reach) []Hazard {
 			if !ok || !is(conversion.X.Type(), types.IsFloat) || !is(conversion.Type(), types.IsInteger) || is(conversion.Type(), types.IsUnsigned) != unsigned {
 				continue
 			}
-			fits, got := spanOfType(conversion.Type()), bounds{r, 0}.at(conversion.X, conversion.Block())
+			fits, got := spanOfType(conversion.Type()), bounds{Reach: r}.at(conversion.X, conversion.Block())
 			if (got.low >= fits.low || got.low > fits.low-1) && got.high <= fits.high+1 || !r.Matters(conversion) {
 				continue
 			}
@@ -48,7 +48,7 @@ func spanOfType(t types.Type) span {
 	if !is(t, types.IsInteger) {
 		return anything
 	}
-	values := math.Ldexp(1, 8*int(types.SizesFor("gc", "amd64").Sizeof(t)))
+	values := math.Ldexp(1, 8*int(program.Wide.Sizeof(t)))
 	if is(t, types.IsUnsigned) {
 		return span{0, values - 1}
 	}
@@ -59,11 +59,12 @@ func spanOfType(t types.Type) span {
 type bounds struct {
 	*program.Reach
 	depth int
+	args  map[ssa.Value]span // of the call whose callee is being looked at
 }
 
 // at returns the span of v in a block, given the comparisons on the way there.
 func (b bounds) at(v ssa.Value, block *ssa.BasicBlock) span {
-	if b.depth++; b.depth > 8 {
+	if b.depth++; b.depth > 10 {
 		return spanOfType(v.Type())
 	}
 	s := b.of(v, block)
@@ -106,6 +107,10 @@ func (b bounds) of(v ssa.Value, block *ssa.BasicBlock) span {
 			number, _ := constant.Float64Val(v.Value)
 			return span{number, number}
 		}
+	case *ssa.Parameter:
+		if s, known := b.args[v]; known {
+			return s
+		}
 	case *ssa.ChangeType:
 		return b.at(v.X, block)
 	case *ssa.Convert:
@@ -139,15 +144,21 @@ func (b bounds) ofPhi(phi *ssa.Phi) span {
 
 // isLimit reports whether a block is the body of `if x > v { x = v }`.
 func isLimit(v ssa.Value, block *ssa.BasicBlock) bool {
-	if len(block.Preds) != 1 || len(block.Succs) != 1 {
-		return false
+	test := orderingBefore(block)
+	return test != nil && len(block.Succs) == 1 && sameValue(test.Y, v)
+}
+
+// orderingBefore returns the comparison that alone leads to a block, or nil.
+func orderingBefore(block *ssa.BasicBlock) *ssa.BinOp {
+	if len(block.Preds) != 1 {
+		return nil
 	}
-	branch, ok := block.Preds[0].Instrs[len(block.Preds[0].Instrs)-1].(*ssa.If)
-	if !ok {
-		return false
+	if branch, ok := block.Preds[0].Instrs[len(block.Preds[0].Instrs)-1].(*ssa.If); ok {
+		if test, ok := branch.Cond.(*ssa.BinOp); ok && isOrdering(test) {
+			return test
+		}
 	}
-	test, ok := branch.Cond.(*ssa.BinOp)
-	return ok && isOrdering(test) && sameValue(test.Y, v)
+	return nil
 }
 
 func (b bounds) ofOperation(op *ssa.BinOp, block *ssa.BasicBlock) span {
@@ -180,20 +191,20 @@ func (b bounds) ofOperation(op *ssa.BinOp, block *ssa.BasicBlock) span {
 }
 
 func (b bounds) ofCall(call *ssa.Call, block *ssa.BasicBlock) span {
-	name, args := called(b.Reach, call), call.Call.Args
-	switch lower := strings.ToLower(name.Func); {
-	case (lower == "min" || lower == "max") && len(args) == 2:
+	name, args := b.Foreign(call), call.Call.Args
+	switch {
+	case (name.Is("", "min max") || name.Is("math", "Min Max")) && len(args) == 2:
 		x, y := b.at(args[0], block), b.at(args[1], block)
 		if x != x.limit() && y == anything {
 			y = y.limit()
 		} else if y != y.limit() && x == anything {
 			x = x.limit()
 		}
-		if lower == "min" {
+		if strings.EqualFold(name.Func, "min") {
 			return span{min(x.low, y.low), min(x.high, y.high)}
 		}
 		return span{max(x.low, y.low), max(x.high, y.high)}
-	case strings.Contains(lower, "clamp") && len(args) == 3:
+	case name.Is(program.FixedPath, "Q16.Clamp Q32.Clamp"):
 		return b.at(args[1], block).limit().join(b.at(args[2], block).limit())
 	case name.Is("math", "Floor Ceil Trunc Round RoundToEven"):
 		s := b.at(args[0], block)
@@ -215,11 +226,27 @@ func (b bounds) ofCall(call *ssa.Call, block *ssa.BasicBlock) span {
 	if callee == nil || callee.Blocks == nil {
 		return spanOfType(call.Type())
 	}
+	inner := bounds{b.Reach, b.depth, map[ssa.Value]span{}}
+	for i, param := range callee.Params {
+		if is(param.Type(), types.IsInteger|types.IsFloat) {
+			inner.args[param] = b.at(args[i], block)
+		}
+	}
 	s := span{math.Inf(1), math.Inf(-1)}
 	for _, exit := range callee.Blocks {
 		if result, ok := exit.Instrs[len(exit.Instrs)-1].(*ssa.Return); ok {
-			s = s.join(b.at(result.Results[0], exit))
+			s = s.join(inner.returned(result.Results[0], exit))
 		}
 	}
 	return s
+}
+
+// returned is the span of a result. In `if x > v { return v }` that is a limit, unless x is the known one.
+func (b bounds) returned(v ssa.Value, exit *ssa.BasicBlock) span {
+	if test := orderingBefore(exit); test != nil && sameValue(test.Y, v) {
+		if x := b.at(test.X, nil); x != x.limit() {
+			return b.at(v, nil).limit()
+		}
+	}
+	return b.at(v, exit)
 }

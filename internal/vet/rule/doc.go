@@ -1,6 +1,7 @@
 // Package rule holds the checks of samebits vet. Each looks at the code that one simulation reaches,
-// and returns the places at fault as hazards. [All] is the table of rules, and ../testdata/rules has
-// the faults that each must find and the look-alikes that it must leave alone.
+// and returns the places at fault as hazards. [All] is the table of rules. Each has a page in doc, whose
+// examples are tested, and a folder in ../testdata/rules with the faults that it must find and the
+// look-alikes that it must leave alone.
 //
 // Most rules look for a call or an instruction, such as time.Now or a conversion, and then ask
 // package program whether its value can reach the state. The fusion rule asks the compiler, since

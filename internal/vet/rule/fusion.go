@@ -1,15 +1,16 @@
 package rule
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -23,8 +24,9 @@ import (
 type Site []token.Pos
 
 // ListFused asks the compiler where it fuses for arm64, which fuses the most. Code that multiplies
-// no floats needs no compiler.
-func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
+// no floats needs no compiler. C can't be compiled for arm64 on every machine, so it also returns the
+// packages that it left out, in whole or in part, because they need cgo.
+func ListFused(ctx context.Context, reaches []*program.Reach) (sites []Site, skipped []string, err error) {
 	var plain, tested []string
 	for _, r := range reaches {
 		if !multiplies(r) {
@@ -41,36 +43,53 @@ func ListFused(ctx context.Context, reaches []*program.Reach) ([]Site, error) {
 			}
 		}
 	}
-	if plain == nil && tested == nil {
-		return nil, nil
+	for test, paths := range [][]string{plain, tested} {
+		if paths == nil {
+			continue
+		}
+		found, left, err := compileFused(ctx, reaches[0].Program, slices.Compact(slices.Sorted(slices.Values(paths))), test == 1)
+		if err != nil {
+			return nil, nil, fmt.Errorf("the fusion rule needs the simulation to compile for arm64 (--disable fusion goes on without it):\n%w", err)
+		}
+		sites, skipped = append(sites, found...), append(skipped, left...)
 	}
-	p := reaches[0].Program
-	sites, err := compileFused(ctx, p, plain, "build", "-o", os.DevNull)
-	if err != nil {
-		return nil, err
-	}
-	// This compiles the test files too, and unlike go test -c it links nothing.
-	more, err := compileFused(ctx, p, tested, "list", "-export", "-test")
-	return append(sites, more...), err
+	return sites, skipped, nil
 }
 
-// compileFused runs a go command that compiles the packages, and returns the sites that it reports.
-func compileFused(ctx context.Context, p *program.Program, paths []string, args ...string) ([]Site, error) {
-	if paths == nil {
-		return nil, nil
-	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	args = append(args, "-buildvcs=false")
+// compileFused compiles the packages, perhaps with their test files, and links nothing.
+func compileFused(ctx context.Context, p *program.Program, paths []string, test bool) (sites []Site, skipped []string, err error) {
+	args := []string{"list", "-export", "-buildvcs=false", fmt.Sprint("-test=", test), "-f={{if .Export}}{{.ImportPath}}{{end}}"}
 	for _, path := range paths {
 		// The second v changes nothing but the cache key: explain must not be replayed our folder's paths.
 		args = append(args, "-gcflags="+path+"=-d=fmahash=vvy")
 	}
-	_, log, err := p.Go.With("GOARCH=arm64", "CGO_ENABLED=0").Run(ctx, append(args, paths...)...)
-	if err != nil {
-		return nil, fmt.Errorf("the fusion rule needs the simulation to compile for arm64 without cgo (--disable fusion goes on without it):\n%w", err)
+	var pure, mixed []string
+	for _, path := range paths {
+		if slices.ContainsFunc(p.Packages, func(pkg *program.Package) bool { return cmp.Or(pkg.Tested, pkg.ImportPath) == path && pkg.NeedsC }) {
+			mixed = append(mixed, path)
+		} else {
+			pure = append(pure, path)
+		}
 	}
-	return sitesOf(p, bisect.Parse(log)), nil
+	arm64 := p.Go.With("GOARCH=arm64", "CGO_ENABLED=0")
+	if pure != nil {
+		_, log, err := arm64.Run(ctx, slices.Concat(args, pure)...)
+		if err != nil {
+			return nil, nil, err
+		}
+		sites = sitesOf(p, bisect.Parse(log))
+	}
+	if mixed == nil {
+		return sites, nil, nil
+	}
+	// These may compile all the same, if their C has a stand-in in Go.
+	out, log, err := arm64.Run(ctx, slices.Concat(args, []string{"-e"}, mixed)...)
+	compiled := strings.Split(string(out), "\n")
+	skipped = slices.DeleteFunc(mixed, func(path string) bool {
+		return slices.Contains(compiled, path) && (!test || slices.Contains(compiled, path+".test")) &&
+			!slices.ContainsFunc(p.Packages, func(pkg *program.Package) bool { return pkg.ImportPath == path && len(pkg.CgoFiles) > 0 })
+	})
+	return append(sites, sitesOf(p, bisect.Parse(log))...), skipped, err
 }
 
 func multiplies(r *program.Reach) bool {
@@ -176,7 +195,7 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 				what = fmt.Sprintf("once this call is inlined, arm64 fuses a product with the sum at %s:%d and rounds once, where amd64 rounds twice",
 					filepath.Base(inner.Filename), inner.Line)
 			}
-			index[at], hazards = len(hazards), append(hazards, Hazard{Body: reached[at].body, Pos: site[0], What: what})
+			index[at], hazards = len(hazards), append(hazards, Hazard{Body: reached[at].body, Pos: site[0], What: what, Advice: fusionAdvice(r.Program, site)})
 		}
 		if found := &hazards[index[at]]; len(site) == 1 {
 			for _, edit := range roundProducts(r.Program, site[0]) {
@@ -191,6 +210,26 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 	return hazards
 }
 
+// fusionAdvice has advice for a site at which there is no product to put a conversion around.
+func fusionAdvice(p *program.Program, site Site) string {
+	at := site[len(site)-1]
+	sum, x, y := operands(p, at)
+	switch {
+	case sum != nil && is(p.PackageAt(at).Info.TypeOf(x), types.IsComplex):
+		return "no conversion reaches inside a complex product, so spell it out with real and imag and round each product, or " + pin
+	case sum == nil, showsProduct(x) || showsProduct(y):
+		return ""
+	case len(site) > 1:
+		return "round the product where it is made, as in f(float64(a*b)), or " + pin
+	}
+	return "round the operand that a product gave, as in float64(x) + c, or " + pin
+}
+
+func showsProduct(operand ast.Expr) bool {
+	product, ok := ast.Unparen(operand).(*ast.BinaryExpr)
+	return ok && (product.Op == token.MUL || product.Op == token.QUO)
+}
+
 // roundProducts wraps each product that is an operand of the sum at pos in a conversion.
 func roundProducts(p *program.Program, pos token.Pos) (edits []analysis.TextEdit) {
 	sum, x, y := operands(p, pos)
@@ -198,10 +237,10 @@ func roundProducts(p *program.Program, pos token.Pos) (edits []analysis.TextEdit
 		return nil
 	}
 	for _, operand := range []ast.Expr{x, y} {
-		product, ok := ast.Unparen(operand).(*ast.BinaryExpr)
-		if !ok || product.Op != token.MUL && product.Op != token.QUO {
+		if !showsProduct(operand) {
 			continue
 		}
+		product := ast.Unparen(operand)
 		value := p.PackageAt(pos).Info.Types[product]
 		if basic, ok := types.Unalias(value.Type).(*types.Basic); ok && value.Value == nil && basic.Info()&types.IsFloat != 0 {
 			edits = append(edits, insert(product.Pos(), basic.Name()+"("), insert(product.End(), ")"))

@@ -39,6 +39,13 @@ func findGlobalWrites(r *program.Reach) (hazards []Hazard) {
 type held struct {
 	value  ssa.Value
 	loaded bool
+	boxed  types.Type // what the last interface on the way must hold for the write to happen
+}
+
+// admits reports whether the write can be through v, for all that v's dynamic type says.
+func (h held) admits(v ssa.Value) bool {
+	made, ok := v.(*ssa.MakeInterface)
+	return !ok || h.boxed == nil || types.Identical(made.X.Type(), h.boxed)
 }
 
 type globalSearch struct {
@@ -53,24 +60,42 @@ func (s globalSearch) find(target ssa.Value) (*ssa.Global, ssa.Instruction) {
 		user ssa.Value
 	}
 	seen := map[held]bool{}
-	for queue := []lead{{held{target, false}, target}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []lead{{held{value: target}, target}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		if seen[at.held] || s.cleared[at.held] {
 			continue
 		}
 		seen[at.held] = true
-		origins, loaded := s.Origins(at.value), at.loaded
+		origins, loaded, boxed := s.Origins(at.value), at.loaded, at.boxed
 		switch v := at.value.(type) {
 		case *ssa.Global:
-			return v, s.naming(v, at.user)
+			if contents := s.Contents(v); contents == nil || slices.ContainsFunc(contents, at.admits) {
+				return v, s.naming(v, at.user)
+			}
+		case *ssa.MakeInterface:
+			if boxed = nil; !at.admits(v) {
+				continue
+			}
+		case *ssa.TypeAssert:
+			if !types.IsInterface(v.AssertedType) {
+				boxed = v.AssertedType
+			}
+		case *ssa.Parameter:
+			if !types.IsInterface(v.Type()) && slices.ContainsFunc(origins, func(arg ssa.Value) bool { return types.IsInterface(arg.Type()) }) {
+				boxed = v.Type() // the receiver of a method that an interface called
+			}
 		case *ssa.UnOp:
 			loaded = true
 		case *ssa.FieldAddr:
 			if at.loaded && program.Refers(program.FieldOf(v).Type()) {
 				for _, content := range s.Contents(v) {
-					queue = append(queue, lead{held{content, false}, v})
+					// The instances of a generic type share their fields.
+					if types.Identical(content.Type(), program.Pointee(v.Type())) {
+						queue = append(queue, lead{held{content, false, boxed}, v})
+					}
 				}
 			}
+			boxed = nil
 		case *ssa.Alloc:
 			// A copy of a struct shares what its fields point to, unless they were then replaced.
 			if at.loaded {
@@ -81,7 +106,7 @@ func (s globalSearch) find(target ssa.Value) (*ssa.Global, ssa.Instruction) {
 			}
 		}
 		for _, origin := range origins {
-			queue = append(queue, lead{held{origin, loaded}, at.value})
+			queue = append(queue, lead{held{origin, loaded, boxed}, at.value})
 		}
 	}
 	maps.Copy(s.cleared, seen)

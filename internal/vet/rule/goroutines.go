@@ -61,7 +61,11 @@ func findGoroutineOrder(r *program.Reach) (hazards []Hazard) {
 					at = step
 				}
 			}
-			hazards = append(hazards, hazard(r, r.Body(at.Parent()), at, "goroutines finish in any order, and this "+found.how))
+			race := hazard(r, r.Body(at.Parent()), at, "goroutines finish in any order, and this "+found.how)
+			if usesGenerator(r, found.path[len(found.path)-1]) {
+				race.Advice = "give each job a generator of its own, such as one from rng.ForEvent"
+			}
+			hazards = append(hazards, race)
 		}
 	}
 	return hazards

@@ -21,7 +21,9 @@ func findMapOrder(r *program.Reach) (hazards []Hazard) {
 		case *ssa.Call:
 			how = u.mapCall(instr)
 			if encodesMap(r, instr) {
-				hazards = append(hazards, hazard(r, body, instr, "a map's order is random, and gob encodes its entries in that order"))
+				found := hazard(r, body, instr, "a map's order is random, and gob encodes its entries in that order")
+				found.Advice = "encode a slice of the entries, sorted by key, or use encoding/json, which sorts them"
+				hazards = append(hazards, found)
 			}
 		}
 		if len(u.leaks) > 0 {
@@ -31,10 +33,32 @@ func findMapOrder(r *program.Reach) (hazards []Hazard) {
 			}
 		}
 		if how != "" {
-			hazards = append(hazards, hazard(r, body, instr, "a map's order is random, and this loop "+how))
+			found := hazard(r, body, instr, "a map's order is random, and this loop "+how)
+			found.Advice = mapAdvice(r, instr)
+			hazards = append(hazards, found)
 		}
 	}
 	return hazards
+}
+
+// mapAdvice has advice for the maps that slices.Sorted(maps.Keys(m)) does not compile for.
+func mapAdvice(r *program.Reach, instr ssa.Instruction) string {
+	var ranged ssa.Value
+	switch name := r.Foreign(instr); name.Pkg {
+	case "sync", "reflect":
+		return "collect the keys, sort them, and look each one up"
+	case "maps":
+		ranged = instr.(*ssa.Call).Call.Args[0]
+	default:
+		ranged = instr.(*ssa.Range).X
+	}
+	switch key := ranged.Type().Underlying().(*types.Map).Key(); {
+	case program.Refers(key):
+		return "its keys have no order either, so range over slices.SortedFunc(maps.Keys(m), …) with an order by id, or keep them in a slice"
+	case !is(key, types.IsOrdered):
+		return "range over slices.SortedFunc(maps.Keys(m), …) instead, with an order that compares the whole key"
+	}
+	return ""
 }
 
 func (u *unordered) mapLoop(start *ssa.Range) {

@@ -247,7 +247,8 @@ func sameValue(a, b ssa.Value) bool {
 		return ok && sameValue(a.X, b.X)
 	case *ssa.Call:
 		b, ok := b.(*ssa.Call)
-		return ok && a.Call.Method == b.Call.Method && a.Call.Value.Name() == b.Call.Value.Name() && slices.EqualFunc(a.Call.Args, b.Call.Args, sameValue)
+		return ok && a.Call.Method == b.Call.Method && a.Call.StaticCallee() == b.Call.StaticCallee() &&
+			a.Call.Value.Name() == b.Call.Value.Name() && slices.EqualFunc(a.Call.Args, b.Call.Args, sameValue)
 	}
 	return false
 }

@@ -83,7 +83,7 @@ type keys struct {
 
 func keysOf(r *program.Reach, order *ssa.Function) (k keys) {
 	for _, side := range comparedValues(r, r.Body(order).Instrs, map[*ssa.Function]bool{order: true}) {
-		k.id = k.id || isID(r, side)
+		k.id, side = k.id || isID(r, side), gotten(r, side)
 		if address := program.Loaded(side); address != nil {
 			side = address
 		}
@@ -183,18 +183,33 @@ func decidesSign(r *program.Reach, difference ssa.Value) bool {
 	})
 }
 
-// isID reports whether v is an id by its name, or comes from functions that only return one.
-func isID(r *program.Reach, v ssa.Value) bool {
-	var results []ssa.Value
-	if call, ok := v.(*ssa.Call); ok {
-		for _, callee := range r.Callees(call) {
-			results = append(results, program.Results(callee)...)
+// gotten returns the argument that a call only hands back, as a method may its receiver, and otherwise v.
+func gotten(r *program.Reach, v ssa.Value) ssa.Value {
+	if call, ok := v.(*ssa.Call); ok && len(r.Callees(call)) == 1 {
+		callee := r.Callees(call)[0]
+		if results := program.Results(callee); len(results) == 1 {
+			if i := slices.IndexFunc(callee.Params, func(param *ssa.Parameter) bool { return param == unconverted(results[0]) }); i >= 0 {
+				return unconverted(program.Args(call)[i])
+			}
 		}
 	}
-	return namedID(r, v) || results != nil && !slices.ContainsFunc(results, func(result ssa.Value) bool { return !namedID(r, unconverted(result)) })
+	return v
 }
 
-// namedID reports whether v is a field or a getter whose name says that no two objects share it.
+// isID reports whether v is an id by its name, or comes from functions that only return one.
+func isID(r *program.Reach, v ssa.Value) bool { return returnsID(r, v, 0) }
+
+func returnsID(r *program.Reach, v ssa.Value, depth int) bool {
+	call, ok := gotten(r, v).(*ssa.Call)
+	if !ok || len(r.Callees(call)) == 0 {
+		return namedID(r, gotten(r, v))
+	}
+	return depth < maxCallDepth && !slices.ContainsFunc(r.Callees(call), func(callee *ssa.Function) bool {
+		return slices.ContainsFunc(program.Results(callee), func(result ssa.Value) bool { return !returnsID(r, unconverted(result), depth+1) })
+	})
+}
+
+// namedID reports whether v is a field, or a getter without code, whose name says that no two objects share it.
 func namedID(r *program.Reach, v ssa.Value) bool {
 	if address := program.Loaded(v); address != nil {
 		v = address

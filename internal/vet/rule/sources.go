@@ -3,6 +3,7 @@ package rule
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -11,34 +12,35 @@ import (
 
 // A source is a set of functions and package variables whose values peers don't share.
 type source struct {
-	why   string
-	names map[string]string // by package, as for [program.Name.Is]
+	why    string
+	names  map[string]string                            // by package, as for [program.Name.Is]
+	advice func(*program.Reach, ssa.Instruction) string // for a use that the rule's does not fit
 }
 
 const globalRand = "Int* Uint* Float* NormFloat64 ExpFloat64 Perm Shuffle Read N"
 
 var (
-	clock = source{"depends on the wall clock, which no two runs share", map[string]string{
+	clock = source{why: "depends on the wall clock, which no two runs share", names: map[string]string{
 		"time":    "Now Since Until After AfterFunc Tick NewTimer NewTicker",
 		"context": "WithTimeout* WithDeadline*",
-	}}
-	random = source{"draws from a generator that is seeded anew in each process", map[string]string{
+	}, advice: adviceForSeeds}
+	random = source{why: "draws from a generator that is seeded anew in each process", names: map[string]string{
 		"math/rand": globalRand, "math/rand/v2": globalRand, "crypto/rand": "Read Reader Int Prime Text",
 	}}
-	maphash = source{"hashes with a seed that is drawn anew in each process", map[string]string{
+	maphash = source{why: "hashes with a seed that is drawn anew in each process", names: map[string]string{
 		"hash/maphash": "Bytes String Comparable Hash.Sum*",
 	}}
-	environment = source{"depends on the machine that it runs on", map[string]string{
+	environment = source{why: "depends on the machine that it runs on", names: map[string]string{
 		"os":      "Args Getenv LookupEnv Environ ExpandEnv Hostname Getpid Getppid Getuid Getgid Getwd Executable TempDir User*",
 		"os/user": "Current",
 		"runtime": "NumGoroutine ReadMemStats Version",
 		"syscall": "Getenv Environ Getpid",
 	}}
-	cpuCount = source{"differs from one machine to the next", map[string]string{"runtime": "NumCPU GOMAXPROCS"}}
-	timeZone = source{"depends on the machine's time zone or its zone database", map[string]string{
+	cpuCount = source{why: "differs from one machine to the next", names: map[string]string{"runtime": "NumCPU GOMAXPROCS"}}
+	timeZone = source{why: "depends on the machine's time zone or its zone database", names: map[string]string{
 		"time": "Local Time.Local LoadLocation",
 	}}
-	mathLibrary = source{"gives other bits on other targets", map[string]string{
+	mathLibrary = source{why: "gives other bits on other targets", names: map[string]string{
 		"math":         "Acos* Asin* Atan* Cbrt Cos* Erf* Exp* Gamma Hypot J0 J1 Jn Lgamma Log Log10 Log1p Log2 Pow Sin* Tan* Y0 Y1 Yn",
 		"math/cmplx":   "A* Cos* Cot Exp Log* Phase Polar Pow Rect Sin* Sqrt Tan*",
 		"math/rand":    "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64",
@@ -58,10 +60,37 @@ func (s source) find(r *program.Reach) (hazards []Hazard) {
 			}
 		}
 		if name.Is(name.Pkg, s.names[name.Pkg]) && (actsOnArguments(name) || r.EffectMatters(instr)) {
-			hazards = append(hazards, hazard(r, body, instr, name.Short()+" "+s.why))
+			found := hazard(r, body, instr, name.Short()+" "+s.why)
+			if s.advice != nil {
+				found.Advice = s.advice(r, instr)
+			}
+			hazards = append(hazards, found)
 		}
 	}
 	return hazards
+}
+
+// adviceForSeeds has advice for a time that seeds a generator, where no tick could take its place.
+func adviceForSeeds(r *program.Reach, instr ssa.Instruction) (advice string) {
+	now, _ := instr.(ssa.Value)
+	r.Follow([]ssa.Value{now}, func(use ssa.Instruction, _ ssa.Value) ssa.Value {
+		name := r.Foreign(use)
+		if usesGenerator(r, use) {
+			advice = "seed the generator with a number that every run shares, such as the scenario's seed"
+		}
+		if _, converts := use.(*ssa.Convert); converts || name.Pkg == "time" {
+			result, _ := use.(ssa.Value)
+			return result
+		}
+		return nil
+	})
+	return advice
+}
+
+// usesGenerator reports whether an instruction calls math/rand or lies in sim/rng.
+func usesGenerator(r *program.Reach, instr ssa.Instruction) bool {
+	pkg := r.PackageAt(program.Pos(instr))
+	return strings.HasPrefix(r.Foreign(instr).Pkg, "math/rand") || pkg != nil && pkg.ImportPath == program.SimPath+"/rng"
 }
 
 // readsOwnPath reports whether the first element of os.Args matters.

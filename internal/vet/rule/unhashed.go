@@ -19,6 +19,7 @@ func findUnhashedFields(r *program.Reach) (hazards []Hazard) {
 		users := pkg != nil && !pkg.Trusted() && (pkg.Own() || slices.ContainsFunc(r.Types, func(t types.Type) bool { return declares(t, field) }))
 		if write, ok := written[field]; ok && users && !hashed[field] && !omitted[field] && hashable(field.Type()) {
 			write.What = "Step changes " + field.Name() + " and State never reads it, so peers can differ there and still hash alike"
+			write.Member = field.Name()
 			hazards = append(hazards, write)
 		}
 		return hashed[field]
@@ -102,7 +103,9 @@ func writtenFields(r *program.Reach, hashed map[*types.Var]bool) map[*types.Var]
 					at.named, at.covered = true, hashed[field]
 				}
 				if _, known := written[field]; !known && (!at.covered || ownsMemory(r, at.value)) && slices.Contains(bodies, body) {
-					written[field] = hazard(r, body, use, "")
+					write := hazard(r, body, use, "")
+					write.Group = r.Declaration(field.Pos())
+					written[field] = write
 				}
 			}
 			origins := r.Origins(at.value)

@@ -70,8 +70,12 @@ func findRawMemory(r *program.Reach) (hazards []Hazard) {
 		}
 		from, to := program.Pointee(made.X.Type()), program.Pointee(view.Type())
 		if !sameLayout(from, to) && readsRaw(r, view) && r.Matters(view) {
-			hazards = append(hazards, hazard(r, body, view, "unsafe reads the memory of a "+typeString(from)+" as "+typeString(to)+
-				", and byte order and padding differ between targets"))
+			found := hazard(r, body, view, "unsafe reads the memory of a "+typeString(from)+" as "+typeString(to)+
+				", and byte order and padding differ between targets")
+			if program.Refers(from) || program.Refers(to) {
+				found.Advice = "use a conversion, a type assertion or package reflect in place of unsafe"
+			}
+			hazards = append(hazards, found)
 		}
 	}
 	return hazards
@@ -95,7 +99,7 @@ func wordSize(t types.Type, within []types.Type) int64 {
 		if t.Kind() == types.String {
 			return 1
 		}
-		if size := types.SizesFor("gc", "amd64").Sizeof(t); size == types.SizesFor("gc", "386").Sizeof(t) {
+		if size := program.Wide.Sizeof(t); size == program.Narrow.Sizeof(t) {
 			return size
 		}
 	case *types.Array:

@@ -1,4 +1,4 @@
-package fixedops
+package fixedoperator
 
 import (
 	"github.com/samebits/samebits/fixed"

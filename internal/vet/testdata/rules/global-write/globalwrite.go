@@ -1,4 +1,4 @@
-package globals
+package globalwrite
 
 import (
 	"math/rand"

@@ -1,4 +1,4 @@
-package goroutines
+package goroutineorder
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/entity"
+	"github.com/samebits/samebits/sim/rng"
 )
 
 type result struct {
@@ -18,6 +19,7 @@ type Game struct {
 	Cells, Out []float64
 	Sum, Other float64
 	N          int
+	Dice       rng.Rand
 	Hits       []int
 	Table      *entity.Table[*result]
 }
@@ -26,6 +28,7 @@ func (g *Game) State(w *sim.Writer) { w.Value("", g) }
 
 func (g *Game) Step(int, []sim.Input) {
 	g.locked()
+	g.rolls()
 	g.gathered()
 	g.startedByHelpers()
 	g.raced()
@@ -160,4 +163,14 @@ func (g *Game) startedByHelpers() {
 		startAlone(cell, result)
 		g.Sum += <-result
 	}
+}
+
+func (g *Game) rolls() {
+	var all sync.WaitGroup
+	for i := range g.Hits {
+		all.Go(func() {
+			g.Hits[i] = g.Dice.IntN(6) // want goroutine-order: rng.ForEvent
+		})
+	}
+	all.Wait()
 }

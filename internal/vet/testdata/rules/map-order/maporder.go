@@ -1,4 +1,4 @@
-package order
+package maporder
 
 import (
 	"bytes"
@@ -43,6 +43,8 @@ type Game struct {
 	Red, Blue             purse
 	Centre, Mark          point
 	Spots                 map[int]point
+	Cells                 map[point]int
+	Foes                  map[*Unit]int `samebits:"-"`
 	Drift                 drift
 	Dice                  *rand.Rand
 	Rolls                 *rng.Rand
@@ -81,7 +83,13 @@ func (g *Game) first() int {
 }
 
 func (g *Game) picks() {
-	for id := range g.Stock { // want map-order
+	for _, n := range g.Cells { // want map-order: compares the whole key
+		g.N = n
+	}
+	for n := range maps.Values(g.Foes) { // want map-order: an order by id
+		g.N = n
+	}
+	for id := range g.Stock { // want map-order: slices.Sorted(maps.Keys(m))
 		g.N = id
 	}
 	for id := range g.Stock { // want map-order
@@ -218,7 +226,7 @@ func (g *Game) calls() {
 	}
 	g.N = int(digest.Sum64())
 	var encoded bytes.Buffer
-	gob.NewEncoder(&encoded).Encode(g.Stock) // want map-order
+	gob.NewEncoder(&encoded).Encode(g.Stock) // want map-order: a slice of the entries
 	g.Bytes = encoded.Bytes()
 }
 
@@ -250,7 +258,7 @@ func (g *Game) iterates() {
 	for u := range g.all() {
 		g.Sum += u.X
 	}
-	g.Shared.Range(func(k, _ any) bool { // want map-order
+	g.Shared.Range(func(k, _ any) bool { // want map-order: collect the keys
 		g.N = k.(int)
 		return true
 	})

@@ -1,4 +1,4 @@
-package unhashed
+package unhashedfield
 
 import (
 	"math/rand/v2"

@@ -1,4 +1,4 @@
-package sorts
+package unstablesort
 
 import (
 	"cmp"
@@ -29,6 +29,7 @@ func before(p, q Pair) bool { return p.A < q.A || p.A == q.A && p.B < q.B }
 type Game struct {
 	Units        []Unit
 	Pairs        []Pair
+	Handles      []handle
 	Cells, Costs []int
 }
 
@@ -43,7 +44,10 @@ func (g *Game) Step(int, []sim.Input) {
 	sort.Slice(g.Cells, func(i, j int) bool { return g.Costs[g.Cells[i]] < g.Costs[g.Cells[j]] }) // want unstable-sort
 
 	slices.SortFunc(g.Units, func(a, b Unit) int { return cmp.Compare(a.pace(), b.pace()) }) // want unstable-sort
+	slices.SortFunc(g.Units, func(a, b Unit) int { return cmp.Compare(a.Key(), b.Key()) })   // want unstable-sort
 
+	slices.SortFunc(g.Units, func(a, b Unit) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortFunc(g.Handles, func(a, b handle) int { return cmp.Compare(a.number(), b.number()) })
 	sortBy(g.Units, func(u Unit) int { return u.ID })
 	sort.Stable(bySpeed(g.Units))
 	sort.Sort(pairs(g.Pairs))
@@ -55,6 +59,14 @@ func (g *Game) Step(int, []sim.Input) {
 }
 
 func (u Unit) pace() int { return u.Speed }
+
+func (u Unit) Key() int { return u.Speed }
+
+func (u Unit) rank() int { return u.ID }
+
+type handle uint32
+
+func (h handle) number() int { return int(h) }
 
 func sortBy[T any](all []T, key func(T) int) {
 	slices.SortFunc(all, func(a, b T) int { return cmp.Compare(key(a), key(b)) })

@@ -1,0 +1,1 @@
+// Vet reads no instruction, and nothing is linked, so the functions need no code.
