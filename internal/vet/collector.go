@@ -65,7 +65,7 @@ func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.
 			hazard.Body, hazard.Pos = last.From, rule.Start(c.Program, last.Site)
 		}
 		switch pkg := c.PackageAt(hazard.Pos); {
-		case pkg != nil && pkg.Trusted(), c.ByCgo(hazard.Pos), c.silenced[c.line(hazard.Pos)]:
+		case pkg != nil && pkg.Trusted(), c.silenced[c.line(hazard.Pos)]:
 		case c.own(hazard.Pos):
 			c.record(reach, broken, hazard.Pos, hazard, pathTo(tree, hazard.Body))
 		default:

@@ -187,12 +187,6 @@ func (p *Program) readExport(path, name string) (*types.Package, error) {
 // PackageAt returns the package whose source holds pos, or nil.
 func (p *Program) PackageAt(pos token.Pos) *Package { return p.files[p.Fset.File(pos)].pkg }
 
-// ByCgo reports whether pos is in the glue that cgo generates, which has no line in the user's files.
-func (p *Program) ByCgo(pos token.Pos) bool {
-	pkg := p.PackageAt(pos)
-	return pkg != nil && len(pkg.CgoFiles) > 0 && filepath.Dir(p.Fset.Position(pos).Filename) != pkg.Dir
-}
-
 // Syntax returns the nodes that enclose pos, innermost first.
 func (p *Program) Syntax(pos token.Pos) []ast.Node {
 	file := p.files[p.Fset.File(pos)].file

@@ -9,7 +9,10 @@ import (
 )
 
 // The sizes of types on 64-bit and on 32-bit targets.
-var Wide, Narrow = types.SizesFor("gc", "amd64"), types.SizesFor("gc", "386")
+var (
+	Wide   = types.SizesFor("gc", "amd64")
+	Narrow = types.SizesFor("gc", "386")
+)
 
 // A Size is a constant expression with another value on 32-bit targets, as 2*unsafe.Sizeof(unit{}) may be.
 // SSA has only its value, so it is noted from the syntax.
@@ -30,7 +33,7 @@ func (p *Program) noteSizes(pkg *Package) {
 				if !ok || pkg.Info.Types[expr].Value == nil {
 					return true
 				}
-				if source, value := p.sizeSource(pkg.Info, expr), pkg.Info.Types[expr].Value; source != "" && value.Kind() != constant.Bool {
+				if source, value := p.sizeSource(pkg.Info, expr), pkg.Info.Types[expr].Value; source != "" && (value.Kind() == constant.Int || value.Kind() == constant.Float) {
 					pkg.sizes = append(pkg.sizes, Size{expr.Pos(), value, source})
 					if spec, ok := stack[len(stack)-1].(*ast.ValueSpec); ok {
 						if name, ok := pkg.Info.Defs[spec.Names[slices.Index(spec.Values, expr)]].(*types.Const); ok {
@@ -81,7 +84,15 @@ func measure(target types.Sizes, info *types.Info, function string, arg ast.Expr
 
 // SizesIn returns the sizes in the source of a body.
 func (p *Program) SizesIn(body *Body) (sizes []Size) {
-	around := body.Func.Syntax()
+	var around ast.Node
+	switch syntax := body.Func.Syntax().(type) {
+	case *ast.FuncDecl:
+		around = syntax.Body
+	case *ast.FuncLit:
+		around = syntax.Body
+	case *ast.RangeStmt:
+		around = syntax.Body
+	}
 	if body.Global != nil {
 		for _, node := range p.Syntax(body.Global.Pos()) {
 			if spec, ok := node.(*ast.ValueSpec); ok {

@@ -45,6 +45,7 @@ func (g *Game) Step(tick int, _ []sim.Input) {
 
 	g.Used += int(unsafe.Sizeof([2]int64{})) + 16
 	g.Used += int(reflect.TypeOf(int32(0)).Size())
+	g.Used += first([cellBytes]byte{})
 	g.buffer = make([]byte, 0, tick*cellBytes)
 	log.Print(cellBytes)
 	g.Used += int((*cell)(unsafe.Add(unsafe.Pointer(&g.Cells), tick*cellBytes)).value)
@@ -58,6 +59,8 @@ func sizeOf[T any]() int {
 	var zero T
 	return int(unsafe.Sizeof(zero)) // want word-size
 }
+
+func first(raw [cellBytes]byte) int { return int(raw[0]) }
 
 func cost() int {
 	return cellBytes // want word-size
