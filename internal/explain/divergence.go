@@ -37,7 +37,7 @@ func (e *explainer) divergence(ctx context.Context, r *result.Result, want, got 
 	// The cheapest come first. Those from fusionAnywhere on compile the standard library again.
 	for _, try := range []experiment{
 		q.rerun, q.sameEnvironment, q.nanBits, q.platformCode, q.fusionInOwnCode, q.saturationAgrees, q.fusionInC,
-		q.fusionAnywhere, q.mathLibrary, q.saturationChanges, q.whoSidesWithWhom, q.convertedNaN,
+		q.fusionAnywhere, q.mathLibrary, q.assembly, q.saturationChanges, q.whoSidesWithWhom, q.convertedNaN,
 	} {
 		if err := try(ctx); err != nil || r.Cause != "" {
 			return err

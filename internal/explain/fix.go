@@ -6,25 +6,32 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/parallel"
+	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/toolchain/pin"
 	"github.com/samebits/samebits/internal/trace"
 )
 
-// proposePinning plays the whole scenario pinned on every target that was checked.
+const advisePinning = "build with `samebits build` and check with --pinned"
+
 func (q *inquiry) proposePinning(ctx context.Context) error {
-	const advice = "build with `samebits build` and check with --pinned"
 	alternative := ""
 	if q.oneLineIsAll {
 		alternative = "\nor round this product with a conversion, as in float64(a*b) + c"
 	}
+	return q.checkFix(ctx, advisePinning, alternative, pinned)
+}
+
+// checkFix gives advice, and plays the whole scenario as it says on every target that was checked.
+func (q *inquiry) checkFix(ctx context.Context, advice, alternative string, switches pin.Switches, settings ...result.Setting) error {
 	q.r.Fix = advice + alternative
-	sides := q.sides[:]
+	sides := slices.Compact(slices.Clone(q.sides[:]))
 	for _, s := range q.runnable(ctx) {
 		if !slices.Contains(sides, s) {
 			sides = append(slices.Clip(sides), s)
 		}
 	}
 	traces, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (trace.Trace, error) {
-		return q.play(ctx, s, pinned, q.sc, q.sc.Ticks)
+		return q.play(ctx, s, switches, q.sc, q.sc.Ticks, settings...)
 	})
 	if err != nil {
 		return err
@@ -39,6 +46,9 @@ func (q *inquiry) proposePinning(ctx context.Context) error {
 	who := fmt.Sprintf("all %d targets", len(sides))
 	if len(sides) == 2 {
 		who = "both"
+	} else if len(sides) == 1 {
+		q.r.Fix += "\nto check that, add another target to --targets"
+		return nil
 	}
 	q.r.Fix, q.r.FixChecked = fmt.Sprintf("%s: checked, %s then agree for all %d ticks%s", advice, who, q.sc.Ticks, alternative), true
 	return nil

@@ -88,6 +88,16 @@ func (c *call) args(added []string) []string {
 	return slices.Concat(c.words, added, c.packages)
 }
 
+// addTags adds to the user's build tags, which a second -tags would replace.
+func (c *call) addTags(tags []string) {
+	if len(tags) == 0 {
+		return
+	}
+	own := strings.Fields(strings.ReplaceAll(c.value("tags"), ",", " "))
+	all := strings.Join(append(own, tags...), ",")
+	c.flags, c.words = append(c.flags, flag{"tags", all}), append(c.words, "-tags="+all)
+}
+
 // values returns each value that a flag was given, in the order that the go command reads them.
 func (c *call) values(name string) []string {
 	var values []string

@@ -27,6 +27,8 @@ type Switches struct {
 	// GCFlags are further "pattern=flags" for experiments. They add to the user's own flags, and
 	// win over NoFusion.
 	GCFlags []string
+	// Tags are further build tags for experiments. They add to the user's own.
+	Tags []string
 	// Overlay holds further entries for go build's -overlay.
 	Overlay map[string]string
 }
@@ -69,7 +71,7 @@ func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writ
 // apply calls build with the go command and the arguments, after its verb, that carry the switches.
 func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(*call, []string) error) error {
 	pinning := s.NoFusion || s.PureMath
-	if !pinning && !s.NoFusionInC && !s.NoCPUFMA && len(s.GCFlags) == 0 && len(s.Overlay) == 0 {
+	if !pinning && !s.NoFusionInC && !s.NoCPUFMA && len(s.GCFlags) == 0 && len(s.Tags) == 0 && len(s.Overlay) == 0 {
 		return build(&call{Go: g}, args)
 	}
 	call, err := newCall(ctx, g, args)
@@ -80,6 +82,7 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 		return fmt.Errorf("cannot pin a build with -compiler=%s: only the gc compiler has the switches", compiler)
 	}
 
+	call.addTags(s.Tags)
 	if s.NoFusion || s.NoFusionInC {
 		if err := call.unfuseC(ctx); err != nil {
 			return err
