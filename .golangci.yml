@@ -49,6 +49,7 @@ linters:
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
             - github.com/samebits/samebits/internal/limits
+            - github.com/samebits/samebits/internal/pinning
             - github.com/samebits/samebits/internal/reach
             - github.com/samebits/samebits/internal/structure
             - github.com/samebits/samebits/sim

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/pinning"
 	"github.com/samebits/samebits/internal/result"
 )
 
@@ -21,6 +22,11 @@ func (d *comparison) weighCauses() {
 	}
 	if in := d.Inputs; in != nil {
 		d.NetworkCleared = in.Same && in.Tick >= *d.Tick || !in.Same && in.Tick > *d.Tick
+	}
+	for i, s := range d.sides {
+		if pinning.Of(s.Fingerprint) == pinning.Pinned && pinning.Of(d.sides[1-i].Fingerprint) == pinning.Plain {
+			d.PinnedSide = sideNames[i]
+		}
 	}
 	if a.Fingerprint.Version != 0 && b.Fingerprint.Version != 0 {
 		d.Floats = compareFloats(a.Fingerprint, b.Fingerprint)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/structure"
 	"github.com/samebits/samebits/internal/trace"
@@ -37,7 +36,7 @@ func (s side) knownMarks() marks {
 }
 
 func (s side) state(ctx context.Context, tick int) ([]sim.Field, bool, error) {
-	if fields, ok := s.stateAt(tick); ok {
+	if fields, ok := s.StateAt(tick); ok {
 		return fields, true, nil
 	}
 	return s.local.stateAt(ctx, tick)
@@ -71,14 +70,8 @@ func (d *comparison) judge(ctx context.Context, locals []*client.Worker) error {
 			return err
 		}
 	}
-	_, until := trace.Part(a.marks, b.marks)
-	if until < 0 {
-		until = min(a.lastTick(), b.lastTick())
-	}
-	for _, w := range locals {
-		if err := d.replayOn(ctx, w, until); err != nil {
-			return err
-		}
+	if err := d.replayOnAll(ctx, locals); err != nil {
+		return err
 	}
 	if d.Agreed, d.Divergence, err = locate(ctx, d.sides); err != nil {
 		return err
@@ -162,44 +155,6 @@ func inputText(input sim.Input) string {
 	return fmt.Sprintf("%#x", []byte(input))
 }
 
-// replayOn holds a local run of each side's inputs against that side's hashes, up to its first at or after a tick.
-func (d *comparison) replayOn(ctx context.Context, w *client.Worker, until int) error {
-	outcome := result.LocalReplay{Target: w.Name, AgreesWith: []string{}, Label: w.Summary().Label()}
-	for i := range d.sides {
-		s, name, source := &d.sides[i], sideNames[i], d.sides[i].Evidence
-		if source.Recording == nil {
-			source = d.sides[1-i].Evidence
-		}
-		if source.Recording == nil {
-			return fmt.Errorf("neither %s nor %s has inputs to play: leave the package out", d.sides[0].Path, d.sides[1].Path)
-		}
-		if err := source.CheckScenario(w); err != nil {
-			return err
-		}
-		at, _ := s.marks.find(until)
-		goal := s.marks[min(at, len(s.marks)-1)].tick
-		run, err := playLocally(ctx, w, source, goal)
-		if crash, ok := trace.AsCrash(err); ok {
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("on %s's inputs it fails at %v", name, crash))
-			continue
-		} else if err != nil {
-			return err
-		}
-		switch agreed, tick := trace.Part(s.marks, run.marks); {
-		case tick >= 0:
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("it parts from %s %s", name, report.Span(agreed, tick)))
-		case agreed < goal:
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("the inputs end before %s's tick %d", name, goal))
-		default:
-			if outcome.AgreesWith = append(outcome.AgreesWith, name); s.local == nil {
-				s.local = run
-			}
-		}
-	}
-	d.Replays = append(d.Replays, outcome)
-	return nil
-}
-
 // locate returns the last tick known to agree, and the first known to differ, with its values if both sides have them.
 func locate(ctx context.Context, sides [2]side) (agreed int, d result.Divergence, err error) {
 	a, b := sides[0], sides[1]
@@ -232,7 +187,7 @@ func firstEdited(ctx context.Context, a, b side) (int, error) {
 		a, b = b, a
 	}
 	for _, state := range a.states {
-		other, known := b.stateAt(state.Tick)
+		other, known := b.StateAt(state.Tick)
 		if a.Kind == result.KindSnapshot {
 			var err error
 			if other, known, err = b.state(ctx, state.Tick); err != nil {

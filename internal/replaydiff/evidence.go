@@ -21,6 +21,7 @@ import (
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/textfile"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim"
@@ -28,6 +29,9 @@ import (
 )
 
 const maxFileSize = 512 << 20
+
+// ErrOtherFormat means that a file is JSON of some other kind.
+var ErrOtherFormat = errors.New("not a snapshot or a desync report")
 
 // Evidence is what one file knows of a match.
 type Evidence struct {
@@ -132,7 +136,7 @@ func (e *Evidence) readJSON(data []byte) error {
 		}
 		e.Build, e.Fingerprint = report.Build, report.Fingerprint
 	default:
-		return fmt.Errorf(`not a snapshot or a desync report: its "format" is %.60q`, head.Format)
+		return fmt.Errorf(`%w: its "format" is %.60q`, ErrOtherFormat, head.Format)
 	}
 	if e.Recording == nil {
 		e.Scenario, e.Seed = e.states[0].Scenario, e.states[0].Seed
@@ -197,7 +201,18 @@ func (e *Evidence) stateless() bool {
 	return true
 }
 
-func (e *Evidence) stateAt(tick int) ([]sim.Field, bool) {
+// Part returns the last of the file's hashes that a run gives, and the first that it does not. Each is -1 if there is none.
+func (e *Evidence) Part(played trace.Trace) (agreed, tick int) {
+	agreed, tick = trace.Part(e.marks, marksOf(played))
+	// The run may have crashed between two of them.
+	if last := len(played.Digests) - 1; tick < 0 && last < e.Ticks {
+		tick = max(last, 0)
+	}
+	return agreed, tick
+}
+
+// StateAt returns the values of a tick, if the file has them.
+func (e *Evidence) StateAt(tick int) ([]sim.Field, bool) {
 	i, ok := slices.BinarySearchFunc(e.states, tick, func(s replay.Snapshot, tick int) int { return cmp.Compare(s.Tick, tick) })
 	if !ok {
 		return nil, false

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/launch"
@@ -23,6 +25,19 @@ import (
 	"github.com/samebits/samebits/sim"
 	"github.com/samebits/samebits/sim/replay"
 )
+
+func TestMain(m *testing.M) {
+	mostRuns, timeForRuns = 16, time.Hour // quick, and the same on a busy machine
+	m.Run()
+}
+
+func TestHowRareAFaultRunsCanMiss(t *testing.T) {
+	for runs, oneIn := range map[int]string{10: "3", 50: "17", 200: "67"} {
+		if text := (result.Repeats{Runs: runs}).String(); !strings.HasSuffix(text, "1 run in "+oneIn) {
+			t.Error(text)
+		}
+	}
+}
 
 // A quirk is how one machine's game goes wrong. The zero quirk is a sound game.
 type quirk struct {
@@ -183,7 +198,7 @@ func TestCompare(t *testing.T) {
 			"DIFFER first at tick 123, 1 of 2 values differs slip 0 1", "inputs the same through tick 13",
 			"1 lost; last before the divergence: gap at tick", "none lost, reordered or late", "network not the cause"}},
 		{"reports and local replays", a, b, []*client.Worker{good, bad, quirk{slipAt: 122}.worker(t, "odd"), quirk{panicAt: 5}.worker(t, "ill")}, []string{
-			"on good agrees with A; it parts from B at tick 123", "on odd agrees with neither", "on ill agrees with neither; on A's inputs it fails at tick 5: panic: boom"}},
+			"on good agrees with A; it parts from B at tick 123 16 runs agree", "fewer than 1 run in 5", "on odd agrees with neither", "on ill agrees with neither; on A's inputs it fails at tick 5: panic: boom"}},
 		{"the side at fault comes first", b, a, []*client.Worker{good}, []string{"slip 1 0", "on good agrees with B"}},
 		{"a report without its replay", a, loadReport(t, desync[1]), []*client.Worker{good}, []string{
 			"no replay", "first at tick 123", "builds differ", "agrees with A"}},
@@ -220,6 +235,59 @@ func TestCompare(t *testing.T) {
 				t.Errorf("status %s for\n%s", d.Status, &text)
 			}
 		})
+	}
+}
+
+func TestNoPlayerIsBlamedForAFaultOfChance(t *testing.T) {
+	a, b := quirk{}.replay(t), quirk{slipAt: 123}.replay(t)
+	for _, c := range []struct {
+		oddRun int32
+		odd    quirk
+	}{{1, quirk{slipAt: 123}}, {2, quirk{slipAt: 123}}, {16, quirk{slipAt: 123}}, {7, quirk{panicAt: 123}}} {
+		var runs atomic.Int32
+		sc := quirk{}.scenario()
+		sc.New = func(uint64) sim.Simulation {
+			if runs.Add(1) == c.oddRun {
+				return &game{quirk: c.odd}
+			}
+			return new(game)
+		}
+		subject := scenario.InProcess{Scenarios: func(launch.Plan) []sim.Scenario { return []sim.Scenario{sc} }}
+		chancy := must(subject.Worker(t.Context(), launch.Plan{Target: target.Target{Name: "chancy"}}, build.Variant{}, time.Minute))
+
+		d := must(Compare(t.Context(), a, b, []*client.Worker{quirk{}.worker(t, "lucky"), chancy}))
+		var text strings.Builder
+		report.ReplayDiff(&text, d)
+		wantLines(t, text.String(), "on chancy does not repeat itself", "differs from the first at tick 123", "neither side is to blame")
+		if d.Cause != result.CauseUnrepeatable || strings.Contains(text.String(), "agrees with") {
+			t.Errorf("%+v: a side is blamed:\n%s", c, &text)
+		}
+	}
+}
+
+func TestAMismatchInPinningIsNamedOnlyWhereTheStatesDiffer(t *testing.T) {
+	built := func(exp floatprobe.Digest) floatprobe.Fingerprint {
+		f := floatprobe.Take()
+		f.Arch, f.Fuses, f.Families["math.Exp"] = "amd64", false, exp
+		return f
+	}
+	plain, pinned := built(0xded0946f), built(0x702e408f)
+	for _, c := range []struct {
+		file, worker floatprobe.Fingerprint
+		want         string
+	}{
+		{pinned, plain, "a pinned build recorded it, and this one is plain: add --pinned"},
+		{plain, pinned, "a plain build recorded it, and this one is pinned: leave out --pinned"},
+	} {
+		file, other, good, bad := quirk{}.replay(t), quirk{slipAt: 123}.replay(t), quirk{}.worker(t, "good"), quirk{slipAt: 123}.worker(t, "bad")
+		file.Fingerprint, other.Fingerprint, good.Fingerprint, bad.Fingerprint = c.file, c.worker, c.worker, c.worker
+		v := must(Verify(t.Context(), file, fleet.Fleet{Workers: []*client.Worker{good, bad}}, nil))
+		if v.Results[0].Status != result.Pass || v.Results[0].Pinning != "" || v.Results[1].Pinning != c.want {
+			t.Errorf("got %+v", v.Results)
+		}
+		var text strings.Builder
+		report.ReplayDiff(&text, must(Compare(t.Context(), file, other, []*client.Worker{bad})))
+		wantLines(t, text.String(), c.want, "is of a pinned build and the other of a plain one")
 	}
 }
 

@@ -7,15 +7,17 @@ import (
 
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/parallel"
+	"github.com/samebits/samebits/internal/pinning"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/sim/replay"
 )
 
-const (
-	checkReplay result.Check = "replay"
+// Check is that of a result which compares a target with a file.
+const Check result.Check = "replay"
 
+const (
 	reasonCut        result.Reason = "cut"
 	reasonOtherClaim result.Reason = "other-claim"
 )
@@ -39,11 +41,27 @@ func Verify(ctx context.Context, e *Evidence, f fleet.Fleet, claim *replay.Diges
 			}
 		}
 	}
-	v := &result.Verification{Version: result.Version, Targets: f.Summary(), Results: verdicts, File: e.summary()}
-	if e.stateless() {
-		v.Warnings = []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
+	return &result.Verification{Version: result.Version, Targets: f.Summary(), Results: verdicts, Warnings: e.Warnings(), File: e.summary()}, nil
+}
+
+// Warnings says if agreeing with the file proves nothing.
+func (e *Evidence) Warnings() []result.Warning {
+	if !e.stateless() {
+		return nil
 	}
-	return v, nil
+	return []result.Warning{{Scenario: e.Scenario, Message: statelessWarning}}
+}
+
+// pinningAdvice says if a worker is plain and the file of a pinned build, or the reverse, and what to do. Otherwise it is empty.
+func (e *Evidence) pinningAdvice(w *client.Worker) string {
+	mismatch := pinning.Mismatch(e.Fingerprint, w.Fingerprint)
+	switch {
+	case mismatch == "":
+		return ""
+	case pinning.Of(w.Fingerprint) == pinning.Pinned:
+		return mismatch + ": leave out --pinned"
+	}
+	return mismatch + ": add --pinned"
 }
 
 func verifyOn(ctx context.Context, e *Evidence, w *client.Worker, claim *replay.Digest) (result.ReplayVerdict, error) {
@@ -52,7 +70,7 @@ func verifyOn(ctx context.Context, e *Evidence, w *client.Worker, claim *replay.
 	}
 	outcome, err := w.Verify(ctx, e.Recording.File())
 	v := result.ReplayVerdict{
-		Result: result.Result{Scenario: e.Scenario, Target: w.Name, Check: checkReplay, Status: result.Fail, Seed: e.Seed},
+		Result: result.Result{Scenario: e.Scenario, Target: w.Name, Check: Check, Status: result.Fail, Seed: e.Seed},
 		Agreed: outcome.Ticks, Digest: outcome.Digest, Label: w.Summary().Label(),
 	}
 	switch crash, crashed := trace.AsCrash(err); {
@@ -62,6 +80,7 @@ func verifyOn(ctx context.Context, e *Evidence, w *client.Worker, claim *replay.
 		return result.ReplayVerdict{}, err
 	case outcome.Mismatch != nil:
 		v.Reason, v.Divergence, v.Agreed = result.Diverged, result.At(outcome.Mismatch.Tick), outcome.Mismatch.Agreed
+		v.Pinning = e.pinningAdvice(w)
 	case e.Cut:
 		v.Reason, v.Message = reasonCut, fmt.Sprintf("the replay is cut off after tick %d, and agrees that far", outcome.Ticks)
 	case claim != nil && *claim != outcome.Digest:

@@ -36,8 +36,20 @@ func ReplayDiff(w io.Writer, d *result.ReplayDiff) {
 	}
 	peerNotes(w, d)
 	for _, r := range d.Replays {
-		with := [...]string{"neither", strings.Join(r.AgreesWith, ""), "both"}[len(r.AgreesWith)]
-		topicLine(w, "replay", "%s", strings.Join(append([]string{fmt.Sprintf("on %s agrees with %s", r.Label, with)}, r.Notes...), "; "))
+		replayLines(w, r)
+	}
+}
+
+func replayLines(w io.Writer, r result.LocalReplay) {
+	if r.DifferAt != nil {
+		topicLine(w, "replay", "on %s does not repeat itself: %v", r.Label, r.Repeats)
+		topicLine(w, "cause", "unrepeatable, so neither side is to blame: give either file to samebits explain")
+		return
+	}
+	with := [...]string{"neither", strings.Join(r.AgreesWith, ""), "both"}[len(r.AgreesWith)]
+	topicLine(w, "replay", "%s", strings.Join(append([]string{fmt.Sprintf("on %s agrees with %s", r.Label, with)}, r.Notes...), "; "))
+	if r.Runs > 1 {
+		topicLine(w, "", "%v", r.Repeats)
 	}
 }
 
@@ -66,6 +78,8 @@ func diffGap(d *result.ReplayDiff) string {
 	switch {
 	case d.Tick == nil:
 		return ""
+	case d.Values == 0 && d.Cause == result.CauseUnrepeatable:
+		return "unknown, as the files hold only hashes there"
 	case d.Values == 0 && d.Replays == nil:
 		return "unknown, as the files hold only hashes there: add the package to compute them"
 	case d.Values == 0:
@@ -83,6 +97,9 @@ func peerNotes(w io.Writer, d *result.ReplayDiff) {
 	a, b := d.Files[0], d.Files[1]
 	if d.BuildsDiffer {
 		topicLine(w, "builds", "differ: %q and %q", a.Build, b.Build)
+	}
+	if d.PinnedSide != "" {
+		topicLine(w, "builds", "%s is of a pinned build and the other of a plain one, which matters if the simulation uses floats", d.PinnedSide)
 	}
 	switch floats := d.Floats; {
 	case floats == nil:

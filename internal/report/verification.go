@@ -23,11 +23,16 @@ func Verification(w io.Writer, v *result.Verification) {
 		case r.Reason == result.Diverged:
 			safeLine(w, "FAIL %s: it parts from the replay %s", r.Label, Span(r.Agreed, *r.Tick))
 			Fields(w, r.Divergence, mostFields)
-			safeLine(w, "  the code has changed, or it was recorded on a machine that differs: --targets core looks for one that agrees")
+			if r.Pinning == "" {
+				safeLine(w, "  the code has changed, it does not repeat itself, or it was recorded on a machine that differs: give the file to samebits explain")
+			}
 		case r.Reason == result.Crashed:
 			fmt.Fprintf(w, "FAIL %s: tick %d: %s\n", r.Label, *r.Tick, printable.Lines(r.Message))
 		default:
 			safeLine(w, "FAIL %s: %s", r.Label, r.Message)
+		}
+		if r.Pinning != "" {
+			safeLine(w, "  %s", r.Pinning)
 		}
 	}
 	for _, warning := range v.Warnings {

@@ -27,6 +27,8 @@ type ReplayVerdict struct {
 	// Agreed is the last tick known to agree, or -1. With a Tick, the states parted after it.
 	Agreed int           `json:"agreed"`
 	Digest replay.Digest `json:"digest,omitzero"`
+	// Pinning says, after a divergence, if the replay is of a pinned build and the target's a plain one, or the reverse.
+	Pinning string `json:"pinning,omitempty"`
 
 	Label string `json:"-"` // see [Target.Label]
 }

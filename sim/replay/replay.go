@@ -44,7 +44,8 @@ type Header struct {
 	// [Verify] can place a divergence. 0 means 100. The last tick before a flush has a hash too.
 	HashEvery int
 
-	// Build and Fingerprint are optional. They are for the reader and decide nothing.
+	// Build and Fingerprint are optional. They are for the reader and decide nothing. With a
+	// fingerprint, a mismatch says if one build is pinned and the other plain.
 	Build       string
 	Fingerprint floatprobe.Fingerprint
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/pinning"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -23,14 +25,22 @@ type MismatchError struct {
 	// or -1. The states parted after Agreed, and no later than Tick.
 	Tick, Agreed int
 	Want, Got    sim.Hash // the replay's and the simulation's, at Tick
+
+	// Pinning is empty unless the header's fingerprint shows that the replay is of a pinned build and
+	// this program a plain one, or the reverse. It then says which, for a reader.
+	Pinning string
 }
 
-// Error names the tick, or the range of ticks if the replay has no hashes between them.
+// Error names the tick, or the range of ticks if the replay has no hashes between them, and any mismatch in pinning.
 func (e *MismatchError) Error() string {
+	text := fmt.Sprintf("the replay and the simulation disagree at tick %d, and last agreed at tick %d", e.Tick, e.Agreed)
 	if e.Tick == e.Agreed+1 {
-		return fmt.Sprintf("the replay and the simulation first disagree at tick %d", e.Tick)
+		text = fmt.Sprintf("the replay and the simulation first disagree at tick %d", e.Tick)
 	}
-	return fmt.Sprintf("the replay and the simulation disagree at tick %d, and last agreed at tick %d", e.Tick, e.Agreed)
+	if e.Pinning != "" {
+		text += "; " + e.Pinning + ", which matters if the simulation uses floats"
+	}
+	return text
 }
 
 // Verify plays a replay's inputs from its seed, and checks each stored hash. Of the scenario it uses
@@ -63,7 +73,7 @@ func Verify(r io.Reader, s sim.Scenario) (result Result, err error) {
 	for tick.Hash = &header.Start; ; {
 		if tick.Hash != nil {
 			if *tick.Hash != match.Hash() {
-				return Result{}, &MismatchError{tick.Number, agreed, *tick.Hash, match.Hash()}
+				return Result{}, &MismatchError{tick.Number, agreed, *tick.Hash, match.Hash(), header.pinningMismatch()}
 			}
 			agreed = tick.Number
 		}
@@ -86,6 +96,13 @@ func Verify(r io.Reader, s sim.Scenario) (result Result, err error) {
 		return Result{}, stateErr
 	}
 	return Result{header, match.Tick(), match.Hash(), state, digest.sum(state)}, err
+}
+
+func (h Header) pinningMismatch() string {
+	if h.Fingerprint.Version == 0 {
+		return "" // which spares taking one
+	}
+	return pinning.Mismatch(h.Fingerprint, floatprobe.Take())
 }
 
 // apply gives a scenario the seed and the players of the recorded match.

@@ -5,9 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/samebits/samebits/fixed"
+	"github.com/samebits/samebits/floatprobe"
+	"github.com/samebits/samebits/internal/pinning"
 	"github.com/samebits/samebits/sim"
 )
 
@@ -81,6 +84,25 @@ func TestVerifyGivesTheFirstHashThatDisagrees(t *testing.T) {
 	wantError(t, err, nil, "first disagree at tick 0")
 	_, err = Verify(bytes.NewReader(file), sim.Scenario{Name: "other", New: newDrift})
 	wantError(t, err, nil, `of scenario "drift", not "other"`)
+}
+
+func TestVerifySaysIfTheReplayIsOfAPinnedBuild(t *testing.T) {
+	here, pinned := floatprobe.Take(), floatprobe.Take()
+	if pinning.Of(here) != pinning.Plain {
+		t.Skip("this build computes as a pinned one")
+	}
+	pinned.Fuses, pinned.Families["math.Exp"] = false, 0x702e408f
+	file, _ := record(t, driftScenario(250), Header{Fingerprint: pinned})
+	if _, err := Verify(bytes.NewReader(file), driftScenario(250)); err != nil {
+		t.Errorf("a portable match must verify in either build: %v", err)
+	}
+	_, err := Verify(bytes.NewReader(file), slippingAt(7))
+	wantError(t, err, nil, "a pinned build recorded it, and this one is plain")
+
+	file, _ = record(t, driftScenario(250), Header{Fingerprint: here})
+	if _, err := Verify(bytes.NewReader(file), slippingAt(7)); err == nil || strings.Contains(err.Error(), "pinned") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestTheDigestCoversTheMatchAndNothingElse(t *testing.T) {
