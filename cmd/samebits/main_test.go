@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/sys/cpu"
 
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
@@ -32,6 +33,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	sshd                 start a server on loopback, which ssh then knows as box
 //	drop N|all           cut its last N connections
 //	[full]               SAMEBITS_FULL is set
+//	[avx2]               the processor has AVX2
 //	$REPO                the root of this module
 //	$HOST                the host's own target
 func TestScripts(t *testing.T) {
@@ -60,10 +62,13 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "full" {
-				return false, errors.New("unknown condition")
+			switch name {
+			case "full":
+				return testmodule.Full(), nil
+			case "avx2":
+				return cpu.X86.HasAVX2, nil
 			}
-			return testmodule.Full(), nil
+			return false, errors.New("unknown condition")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"module": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -4,20 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/explain"
 	"github.com/samebits/samebits/internal/explain/revision"
+	"github.com/samebits/samebits/internal/pinning"
+	"github.com/samebits/samebits/internal/replaydiff"
 	"github.com/samebits/samebits/internal/result"
 )
 
 type explainCmd struct {
 	checkFlags
+	File    string `arg:"" optional:"" help:"The same as --from."`
 	Against string `placeholder:"REV" help:"Also show the values that changed since a git revision."`
-	From    string `placeholder:"BUNDLE" help:"Explain a failure on another machine from its bundle. Given in place of PKG, a bundle names the package too."`
+	From    string `placeholder:"FILE" help:"Explain what happened on another machine, from a bundle, a desync report or a replay. A bundle names its package."`
 }
 
 func (explainCmd) Help() string {
@@ -28,7 +33,8 @@ func (explainCmd) Help() string {
 	samebits explain ./physics --test TestStep
 	samebits explain ./cmd/headless --program -- match.replay
 	samebits explain --against main
-	samebits explain pile.arm64.golden.1.bundle.json`
+	samebits explain pile.arm64.golden.1.bundle.json
+	samebits explain ./game player0.report.json`
 }
 
 func (c explainCmd) Run(ctx context.Context, streams command.Streams) error {
@@ -40,14 +46,53 @@ func (c explainCmd) Run(ctx context.Context, streams command.Streams) error {
 			return fmt.Errorf("--against %s: %w", c.Against, err)
 		}
 	}
-	if c.From == "" && strings.HasSuffix(c.Package, ".json") {
-		c.From, c.Package = c.Package, ""
+	if isPlayedFile(c.Package) {
+		c.Package, c.File = c.File, c.Package
 	}
-	if c.From != "" {
-		return c.explainBundle(ctx, streams)
+	if c.File != "" && c.From != "" || isPlayedFile(c.Package) {
+		return errors.New("explain takes one file: samebits diff compares two")
+	} else if c.From += c.File; c.From != "" {
+		return c.explainFile(ctx, streams)
 	}
 	return c.checkThen(ctx, streams, func(checker *check.Checker, r *result.Report) error {
 		return explain.Report(ctx, checker, r, c.Against)
+	})
+}
+
+// isPlayedFile tells a file from a package, also one that is missing, which then gets the better error.
+func isPlayedFile(arg string) bool {
+	if info, err := os.Stat(arg); err == nil {
+		return !info.IsDir() && filepath.Ext(arg) != ".go"
+	}
+	return slices.Contains([]string{".json", ".replay"}, filepath.Ext(arg))
+}
+
+func (c explainCmd) explainFile(ctx context.Context, streams command.Streams) error {
+	if c.Only != nil || c.Seed != nil || c.Seeds != 0 || c.Shard != (shard{}) || c.Bundles != "" {
+		return errors.New("a file is one scenario with one seed: leave out --run, --seed, --seeds, --shard and --bundles")
+	}
+	file, err := replaydiff.LoadRecording(c.From)
+	switch {
+	case errors.Is(err, replaydiff.ErrOtherFormat):
+		return c.explainBundle(ctx, streams)
+	case err != nil:
+		return fmt.Errorf("%w\nexplain reads a bundle, a desync report or a replay", err)
+	case c.Program || c.Test != nil || c.Against != "":
+		return errors.New("a player's file is played on the scenarios in the work tree: leave out --program, --test and --against")
+	}
+	var note string
+	switch kind := pinning.Of(file.Fingerprint); {
+	case kind == pinning.Pinned && !c.Pinned:
+		c.Pinned, note = true, "a pinned build recorded the file, so all of this is as with --pinned"
+	case kind == pinning.Plain && c.Pinned:
+		note = "a plain build recorded the file, and this one is pinned"
+	}
+	return c.explainBy(ctx, streams, func(checker *check.Checker) (*result.Report, error) {
+		r, err := explain.Recording(ctx, checker, file)
+		if err == nil && note != "" {
+			r.Warnings = slices.Insert(r.Warnings, 0, result.Warning{Message: note})
+		}
+		return r, err
 	})
 }
 
@@ -56,16 +101,21 @@ func (c explainCmd) explainBundle(ctx context.Context, streams command.Streams) 
 	switch {
 	case err != nil:
 		return err
-	case c.Only != nil || c.Seed != nil || c.Seeds != 0 || c.Shard != shard{} || c.Bundles != "":
-		return errors.New("a bundle is one scenario with one seed: leave out --run, --seed, --seeds, --shard and --bundles")
 	case c.Pinned && !b.Pinned:
 		return errors.New("the bundle is of a plain build: leave out --pinned")
 	case c.Package == "":
 		c.Package = b.Package
 	}
 	c.Pinned = b.Pinned
-	return c.withChecker(ctx, streams, check.Options{Toolchain: string(c.Go)}, func(checker *check.Checker) error {
-		r, err := explain.Bundle(ctx, checker, b, c.Against)
+	return c.explainBy(ctx, streams, func(checker *check.Checker) (*result.Report, error) {
+		return explain.Bundle(ctx, checker, b, c.Against)
+	})
+}
+
+// explainBy puts out the report that an inquiry gives, in every form asked for.
+func (c explainCmd) explainBy(ctx context.Context, streams command.Streams, inquire func(*check.Checker) (*result.Report, error)) error {
+	return c.withChecker(ctx, streams, check.Options{Toolchain: string(c.Go), Strict: c.Strict}, func(checker *check.Checker) error {
+		r, err := inquire(checker)
 		if err != nil {
 			return err
 		}

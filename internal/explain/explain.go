@@ -92,6 +92,9 @@ func (e *explainer) named(name string) (side, error) {
 }
 
 func (e *explainer) scenario(r *result.Result) protocol.Scenario {
+	if e.recorded != nil {
+		return *e.recorded
+	}
 	sc, _ := e.Host.Scenario(r.Scenario)
 	if sc.Seed = r.Seed; r.Check == result.Departure {
 		sc.Leaving = protocol.Leaving(r.How)

@@ -32,6 +32,8 @@ type explainer struct {
 	Package *build.Package // the source's
 	report  *result.Report
 	past    *past // nil without --against
+	// recorded is the match that every failure is of, if that comes from a player's file.
+	recorded *protocol.Scenario
 
 	played    memo.Table[trace.Trace]
 	vetted    memo.Table[[]vet.Finding]

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/floatprobe"
 	"github.com/samebits/samebits/internal/bundle"
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/result"
@@ -36,12 +37,18 @@ func Bundle(ctx context.Context, checker *check.Checker, b bundle.Bundle, agains
 	return report, withExplainer(ctx, checker, report, against, func(e *explainer) error {
 		return e.explain(ctx, &report.Results[0], func(ctx context.Context, r *result.Result) error {
 			err := e.remoteFailure(ctx, r, b)
-			if f := b.Fingerprint; f.Version != 0 {
-				r.Message = strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
-			}
+			r.Message = cmp.Or(describeMachine(b.Fingerprint), r.Message)
 			return err
 		})
 	})
+}
+
+// describeMachine returns "" for the zero fingerprint.
+func describeMachine(f floatprobe.Fingerprint) string {
+	if f.Version == 0 {
+		return ""
+	}
+	return strings.TrimSuffix(fmt.Sprintf("on %s/%s, %s, float class %s, %s", f.OS, f.Arch, f.Go, f.Class(), f.CPU), ", ")
 }
 
 func (e *explainer) remoteFailure(ctx context.Context, r *result.Result, b bundle.Bundle) error {
@@ -112,32 +119,42 @@ func (e *explainer) withoutStandIn(ctx context.Context, r *result.Result, b bund
 			return nil
 		}
 	}
-	here, err := e.state(ctx, e.host(), e.mode(), e.scenario(r), bad.Tick)
+	if err := e.compareWithHost(ctx, r, bad.Tick, bad.Fields); err != nil || r.Cause != "" {
+		return err
+	}
+	e.adviseWithoutStandIn(ctx, r, b.Fingerprint)
+	return nil
+}
+
+// compareWithHost shows another machine's values at a tick against the host's. Only NaNs give a cause by themselves.
+func (e *explainer) compareWithHost(ctx context.Context, r *result.Result, tick int, theirs []sim.Field) error {
+	here, err := e.state(ctx, e.host(), e.mode(), e.scenario(r), tick)
 	if err != nil {
 		return err
 	}
-	r.Against, r.Divergence = e.host().Name+" here", result.Compare(bad.Tick, here.Fields, bad.Fields)
-	if blameNaNs(r, sim.Diff(here.Fields, bad.Fields)); r.Cause != "" {
-		return nil
-	}
+	r.Against, r.Divergence = e.host().Name+" here", result.Compare(tick, here.Fields, theirs)
+	blameNaNs(r, sim.Diff(here.Fields, theirs))
+	return nil
+}
 
+// adviseWithoutStandIn says what the fingerprints allow, and what it would take to get a stand-in.
+func (e *explainer) adviseWithoutStandIn(ctx context.Context, r *result.Result, theirs floatprobe.Fingerprint) {
 	var kinds []string
-	for _, family := range e.Host.Fingerprint.Diff(b.Fingerprint) {
+	for _, family := range e.Host.Fingerprint.Diff(theirs) {
 		if kind := string(family.Kind()); !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
-	if b.Fingerprint.Version != 0 {
+	if theirs.Version != 0 {
 		tried(r, "the two fingerprints: they differ in %s", cmp.Or(strings.Join(kinds, ", "), "nothing"))
 	}
 	conclude(r, result.CauseUnknown, "no experiment is possible without a target that gives the same bits")
-	var advice []string
-	if s, err := e.named(r.Target); err == nil && e.Machine.Plan(ctx, s.Target).Missing != "" {
-		advice = append(advice, e.Machine.Plan(ctx, s.Target).Missing)
+	if s, err := e.named(r.Target); err == nil {
+		r.Fix = e.Machine.Plan(ctx, s.Target).Missing
 	}
-	if b.Fingerprint.Go != "" && b.Fingerprint.Go != cmp.Or(e.Toolchain, e.Host.Go) {
-		advice = append(advice, "add --go "+b.Fingerprint.Go+", which that machine built with")
+	if theirs.Go != "" && theirs.Go != cmp.Or(e.Toolchain, e.Host.Go) {
+		r.Fix = joinLines(r.Fix, "add --go "+theirs.Go+", which that machine built with")
 	}
-	r.Fix = strings.Join(advice, "\n")
-	return nil
 }
+
+func joinLines(first, second string) string { return strings.TrimPrefix(first+"\n"+second, "\n") }
