@@ -30,6 +30,21 @@ func Mode(pinned bool) Variant {
 	return Variant{Switches: pin.Switches{NoFusion: pinned, PureMath: pinned}}
 }
 
+// Remark says for a reader how the variant differs from a plain build, after a comma.
+func (v Variant) Remark() string {
+	switch s := v.Switches; {
+	case len(s.GCFlags) > 0:
+		return ", with chosen lines compiled another way"
+	case v.Chance || v.Serve != "" || len(v.Files) > 0 || len(s.Overlay) > 0:
+		return ", with some code replaced"
+	case s.NoFusion && s.PureMath:
+		return ", pinned"
+	case s.NoFusion || s.NoFusionInC:
+		return ", without fusion"
+	}
+	return ""
+}
+
 // Recipe is what to compile.
 type Recipe struct {
 	Main  string            // the main package, as the go command would be given it

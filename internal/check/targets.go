@@ -29,6 +29,14 @@ func (t targetRun) usable() bool {
 	return !t.crashed && (t.Comparison.Status != result.Fail || t.Comparison.Check == result.Reference)
 }
 
+// mark notes in a result how the run ended.
+func (t targetRun) mark(r result.Result) result.Result {
+	if t.usable() && t.Trace.Digests != nil {
+		r.Ending = t.Trace.Last()
+	}
+	return r
+}
+
 func forGoldens(runs []targetRun) []golden.Run {
 	plain := make([]golden.Run, len(runs))
 	for i, run := range runs {
@@ -58,10 +66,10 @@ func (c *Checker) onTargets(ctx context.Context, host hostRun, f fleet.Fleet) ([
 		}
 		for _, run := range runs {
 			if run.worker != c.Host {
-				results = append(results, run.Comparison)
+				results = append(results, run.mark(run.Comparison))
 			}
 			if headline == result.Golden && run.usable() && slices.Contains(f.Workers, run.worker) {
-				results = append(results, c.judge(run, runs))
+				results = append(results, run.mark(c.judge(run, runs)))
 			}
 		}
 	}

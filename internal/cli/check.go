@@ -42,23 +42,34 @@ func (checkCmd) Help() string {
 }
 
 func (c checkCmd) Run(ctx context.Context, streams command.Streams) error {
-	return c.checkThen(ctx, streams, func(*check.Checker, *result.Report) error { return nil })
+	return c.checkThen(ctx, streams, func(*check.Checker, *result.Report, func([]result.Result)) error { return nil })
 }
 
 // checkThen runs the checks, lets amend add to the report, and puts it out in every form asked for.
-func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amend func(*check.Checker, *result.Report) error) error {
+// Amend may hand over results that are ready, which text shows at once. An interrupt costs only what it had yet to add.
+func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amend func(_ *check.Checker, _ *result.Report, ready func([]result.Result)) error) error {
 	options := check.Options{Toolchain: string(f.Go), Seed: f.Seed, Seeds: int(f.Seeds), Shard: check.Shard(f.Shard), Growth: f.HTML != "", Strict: f.Strict}
 	return f.withChecker(ctx, streams, options, func(checker *check.Checker) error {
 		r, err := checker.Check(ctx)
 		if err != nil {
 			return err
 		}
-		if err := amend(checker, r); err != nil {
+		text := report.NewStream(streams.Out)
+		err = amend(checker, r, func(settled []result.Result) {
+			if !f.JSON {
+				checker.Progress.Clear()
+				text.Tell(r, settled)
+			}
+		})
+		checker.Progress.Clear()
+		if err != nil && ctx.Err() != nil {
+			r.Warnings = append(r.Warnings, result.Warning{Message: "interrupted: the checks had ended, but the experiments had not"})
+			return errors.Join(err, f.finish(streams, text, r), f.writeFiles(streams, r))
+		} else if err != nil {
 			return err
 		}
-		checker.Progress.Clear()
 		// A file that can't be written must not cost the results.
-		verdict := f.print(streams, r)
+		verdict := f.finish(streams, text, r)
 		if err := errors.Join(f.writeFiles(streams, r), f.writeBundles(ctx, checker, r)); err != nil {
 			return err
 		}

@@ -54,8 +54,8 @@ func (c explainCmd) Run(ctx context.Context, streams command.Streams) error {
 	} else if c.From += c.File; c.From != "" {
 		return c.explainFile(ctx, streams)
 	}
-	return c.checkThen(ctx, streams, func(checker *check.Checker, r *result.Report) error {
-		return explain.Report(ctx, checker, r, c.Against)
+	return c.checkThen(ctx, streams, func(checker *check.Checker, r *result.Report, ready func([]result.Result)) error {
+		return explain.Report(ctx, checker, r, c.Against, ready)
 	})
 }
 

@@ -101,8 +101,13 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 
 // print shows a report and turns it into the exit code.
 func (s selection) print(streams command.Streams, r *result.Report) error {
+	return s.finish(streams, report.NewStream(streams.Out), r)
+}
+
+// finish is print for a report whose text may have begun.
+func (s selection) finish(streams command.Streams, text *report.Stream, r *result.Report) error {
 	if !s.JSON {
-		report.Text(streams.Out, r)
+		text.End(r)
 	} else if err := report.JSON(streams.Out, r); err != nil {
 		return err
 	}

@@ -15,19 +15,24 @@ import (
 
 // Report explains the failures in a checker's report. If against names a git revision, it also
 // compares each scenario with that.
-func Report(ctx context.Context, checker *check.Checker, report *result.Report, against string) error {
+//
+// It calls ready first with no results, once every check has its status, and then with each batch of failures as
+// soon as they are explained. If the context ends, the report keeps what was known by then.
+func Report(ctx context.Context, checker *check.Checker, report *result.Report, against string, ready func([]result.Result)) error {
 	return withExplainer(ctx, checker, report, against, func(e *explainer) error {
-		for i := range report.Results {
-			if r := &report.Results[i]; r.Faulty() && !selfExplaining(r) {
-				if err := e.explain(ctx, r, e.byCheck); err != nil {
-					return err
-				}
+		if e.past != nil {
+			if err := e.reviewChanges(ctx); err != nil {
+				return err
 			}
 		}
-		if e.past == nil {
-			return nil
+		ready(nil)
+		var pending []*result.Result
+		for i := range report.Results {
+			if r := &report.Results[i]; r.Faulty() && !selfExplaining(r) {
+				pending = append(pending, r)
+			}
 		}
-		return e.reviewChanges(ctx)
+		return e.explainAll(ctx, pending, ready)
 	})
 }
 
@@ -41,12 +46,23 @@ func selfExplaining(r *result.Result) bool {
 // failure's cause, and says so there.
 func (e *explainer) explain(ctx context.Context, r *result.Result, inquire func(context.Context, *result.Result) error) error {
 	e.Progress.Expect(1)
-	done := e.Progress.Begin(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
+	done := e.Progress.Announce(fmt.Sprintf("explain %s on %s, %s", r.Scenario, r.Target, r.Check))
+	// An interrupt kills workers, which an experiment may take for an outcome. So only what came before it stands.
+	sound := *r
+	r.OnExperiment = func(outcome string) {
+		if ctx.Err() == nil {
+			sound = *r
+			e.Progress.Detail("tried %s", outcome)
+		}
+	}
+	defer func() { r.OnExperiment = nil }()
 	err := inquire(ctx, r)
 	if err == nil && r.Lines == nil {
 		err = e.addLikelyLines(ctx, r)
 	}
 	if ctx.Err() != nil {
+		*r = sound
+		tried(r, "the next experiment was interrupted")
 		return ctx.Err()
 	} else if err != nil {
 		tried(r, "the next experiment could not be run: %v", err)
@@ -66,6 +82,8 @@ func (e *explainer) byCheck(ctx context.Context, r *result.Result) error {
 	switch {
 	case slices.Contains(result.HostChecks(), r.Check):
 		return e.hostFault(ctx, r)
+	case r.Check == result.Revision:
+		return e.showChange(ctx, r, e.scenario(r), got, *r.Tick)
 	case r.Check == result.Golden:
 		return e.goldenFailure(ctx, r, got)
 	case r.Reason == result.Crashed && (r.Check == result.Toolchain || got == e.host() || r.Crash == trace.Hung):
@@ -114,7 +132,10 @@ func (e *explainer) sibling(r *result.Result, matches func(result.Result) bool) 
 
 // tried states an experiment and its outcome.
 func tried(r *result.Result, format string, args ...any) {
-	r.Experiments = append(r.Experiments, fmt.Sprintf(format, args...))
+	outcome := fmt.Sprintf(format, args...)
+	if r.Experiments = append(r.Experiments, outcome); r.OnExperiment != nil {
+		r.OnExperiment(outcome)
+	}
 }
 
 func conclude(r *result.Result, cause result.Cause, format string, args ...any) {

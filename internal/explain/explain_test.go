@@ -34,7 +34,7 @@ func explained(t *testing.T, dir, pattern, run, targets string) []result.Result 
 	}
 	report, err := checker.Check(t.Context())
 	if err == nil {
-		err = Report(t.Context(), checker, report, "")
+		err = Report(t.Context(), checker, report, "", func([]result.Result) {})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -111,8 +111,16 @@ func (e *explainer) play(ctx context.Context, s side, switches pin.Switches, sc 
 		if err != nil {
 			return trace.Trace{}, err
 		}
+		e.Progress.Detail("playing %v to tick %d%s", s, until, with(settings))
 		return playOnce(ctx, w, sc, until, settings...)
 	}, s, switches, sc, until, settings)
+}
+
+func with(settings []result.Setting) string {
+	if len(settings) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" with %v", settings)
 }
 
 // playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.

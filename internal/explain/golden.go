@@ -9,7 +9,6 @@ import (
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
-	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // adviseUpdate replaces the check's message, which had less to go on.
@@ -22,49 +21,42 @@ func (e *explainer) goldenFailure(ctx context.Context, r *result.Result, got sid
 		conclude(r, result.CauseCodeChange, "the scenario is not the one that the golden records")
 		return nil
 	}
-	if same, ok := e.sibling(r, func(o result.Result) bool {
-		return o.Check == result.Reference && o.Target == r.Target && o.Cause != ""
-	}); ok && r.Against != "" {
-		r.Cause, r.Finding, r.Source, r.Lines = same.Cause, same.Finding, same.Source, same.Lines
-		r.Experiments, r.Fix, r.FixChecked = same.Experiments, same.Fix, same.FixChecked
-		return nil
-	}
-
-	sc := e.scenario(r)
-	w, err := e.worker(ctx, got, e.mode())
-	if err != nil {
-		return err
-	}
-	class := ""
-	if sc.PerFloatClass {
-		class = w.Class()
-	}
-	stored, err := e.Goldens.Load(golden.FileName(sc.Name, class))
-	if err != nil {
-		return err
-	}
-	holds := func(t trace.Trace) bool {
-		_, differs := stored.FirstDifference(golden.New(sc, t.Digests))
-		return !differs
-	}
 	if e.past != nil {
-		if err := e.sincePast(ctx, r, sc, got, holds); err != nil || r.Cause != "" {
+		if err := e.sincePast(ctx, r, got); err != nil || r.Cause != "" {
 			return err
 		}
 	}
-	return e.seekHolder(ctx, r, sc, got, class, holds)
+	stored, err := e.goldenOf(ctx, r, got)
+	if err != nil {
+		return err
+	}
+	return e.seekHolder(ctx, r, got, stored)
+}
+
+// goldenOf returns the golden that judges a side.
+func (e *explainer) goldenOf(ctx context.Context, r *result.Result, s side) (golden.Golden, error) {
+	w, err := e.worker(ctx, s, e.mode())
+	if err != nil {
+		return golden.Golden{}, err
+	}
+	class := ""
+	if e.scenario(r).PerFloatClass {
+		class = w.Class()
+	}
+	return e.Goldens.Load(golden.FileName(r.Scenario, class))
 }
 
 // seekHolder looks for a target that still gives the golden. If there is one, the code is as it was
 // and the two targets diverge.
-func (e *explainer) seekHolder(ctx context.Context, r *result.Result, sc protocol.Scenario, got side, class string, holds func(trace.Trace) bool) error {
+func (e *explainer) seekHolder(ctx context.Context, r *result.Result, got side, stored golden.Golden) error {
+	sc, class := e.scenario(r), stored.Class
 	sides := e.runnable(ctx, got.Name, "amd64", "arm64", "wasm")
 	holding, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (bool, error) {
 		if w, err := e.worker(ctx, s, e.mode()); err != nil || class != "" && w.Class() != class {
 			return false, err
 		}
 		played, err := e.play(ctx, s, e.mode(), sc, *r.Tick)
-		return err == nil && holds(played), err
+		return err == nil && stored.Holds(played.Digests), err
 	})
 	if err != nil {
 		return err

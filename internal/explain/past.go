@@ -8,6 +8,7 @@ import (
 
 	"github.com/samebits/samebits/internal/explain/revision"
 	"github.com/samebits/samebits/internal/fleet"
+	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
@@ -17,14 +18,14 @@ import (
 // past is the package as it was at a commit.
 type past struct {
 	copy           *revision.Copy
-	*fleet.Builder                 // nil until the package is found
-	shown          map[string]bool // the scenarios whose changes a golden's failure already holds
+	*fleet.Builder // nil until the package is found
+	played         memo.Table[trace.Trace]
 }
 
 func (e *explainer) openPast(ctx context.Context, rev string) (err error) {
 	e.Progress.Expect(1)
 	done := e.Progress.Begin("build " + rev)
-	p := &past{shown: map[string]bool{}}
+	p := new(past)
 	if p.copy, err = revision.Export(ctx, e.Package.ModuleDir, rev); err != nil {
 		return err
 	}
@@ -61,24 +62,31 @@ func (e *explainer) pastTrace(ctx context.Context, s side, sc protocol.Scenario)
 	if _, ok := w.Scenario(sc.Name); !ok {
 		return trace.Trace{}, false, nil
 	}
-	played, err := playOnce(ctx, w, sc, sc.Ticks)
+	played, err := e.past.played.Get(ctx, func() (trace.Trace, error) { return playOnce(ctx, w, sc, sc.Ticks) }, s, sc)
 	return played, true, err
 }
 
-// sincePast proves a change of code, if the past gives the golden on the target that now does not.
-func (e *explainer) sincePast(ctx context.Context, r *result.Result, sc protocol.Scenario, s side, holds func(trace.Trace) bool) error {
-	then, existed, err := e.pastTrace(ctx, s, sc)
+// pastGives reports whether the past gives the golden that a target has failed.
+func (e *explainer) pastGives(ctx context.Context, r *result.Result, s side) (bool, error) {
+	stored, err := e.goldenOf(ctx, r, s)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if !existed || !holds(trace.Trace{Digests: then.Digests[:min(*r.Tick+1, len(then.Digests))]}) {
+	then, existed, err := e.pastTrace(ctx, s, e.scenario(r))
+	return err == nil && existed && stored.Holds(then.Digests[:min(*r.Tick+1, len(then.Digests))]), err
+}
+
+// sincePast proves a change of code, if the past gives the golden on the target that now does not.
+func (e *explainer) sincePast(ctx context.Context, r *result.Result, s side) error {
+	if gives, err := e.pastGives(ctx, r, s); err != nil {
+		return err
+	} else if !gives {
 		tried(r, "commit %s against the golden: it does not give it either", e.past.copy.Commit)
 		return nil
 	}
 	tried(r, "commit %s against the golden: it gives it", e.past.copy.Commit)
-	e.past.shown[sc.Name] = true
 	e.adviseUpdate(r)
-	return e.showChange(ctx, r, sc, s, *r.Tick)
+	return e.showChange(ctx, r, e.scenario(r), s, *r.Tick)
 }
 
 // showChange fills a result with the values that changed at a tick, and says where that leads.
@@ -118,8 +126,12 @@ func (e *explainer) reviewChanges(ctx context.Context) error {
 	for _, earlier := range e.report.Results {
 		results = append(results, earlier)
 		// A scenario that passes its reruns on the host has one result to compare.
-		if earlier.Check != result.Rerun || earlier.Status != result.Pass || earlier.Target != e.Host.Name ||
-			e.past.shown[earlier.Scenario] && !earlier.OtherSeed {
+		if earlier.Check != result.Rerun || earlier.Status != result.Pass || earlier.Target != e.Host.Name {
+			continue
+		}
+		if shown, err := e.goldenShowsChange(ctx, &earlier); err != nil {
+			return err
+		} else if shown {
 			continue
 		}
 		r := result.Result{Scenario: earlier.Scenario, Seed: earlier.Seed, OtherSeed: earlier.OtherSeed, Target: earlier.Target,
@@ -138,12 +150,24 @@ func (e *explainer) reviewChanges(ctx context.Context) error {
 			r.Status, r.Reason, r.Message = result.Skip, result.NotApplicable, "the scenario is new"
 		} else if differs {
 			r.Status, r.Reason, r.Divergence = result.Fail, result.CodeChanged, result.At(tick)
-			if err := e.explain(ctx, &r, func(ctx context.Context, r *result.Result) error { return e.showChange(ctx, r, sc, e.host(), tick) }); err != nil {
-				return err
-			}
 		}
 		results = append(results, r)
 	}
 	e.report.Results = results
 	return nil
+}
+
+// goldenShowsChange reports whether the answer to a golden's failure will hold what changed in a result's scenario.
+func (e *explainer) goldenShowsChange(ctx context.Context, r *result.Result) (bool, error) {
+	failure, failed := e.sibling(r, func(o result.Result) bool {
+		return o.Check == result.Golden && o.Status == result.Fail && o.Tick != nil && o.Against == "" && !selfExplaining(&o)
+	})
+	if !failed {
+		return false, nil
+	}
+	s, err := e.named(failure.Target)
+	if err != nil {
+		return false, err
+	}
+	return e.pastGives(ctx, &failure, s)
 }

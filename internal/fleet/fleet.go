@@ -54,6 +54,9 @@ func (b *Builder) build(ctx context.Context, t target.Target, variant build.Vari
 		return nil, err
 	}
 	return b.workers.Get(ctx, func() (*client.Worker, error) {
+		if meter == nil {
+			b.Progress.Detail("building %s%s", strings.TrimSpace(t.Name+" "+variant.Toolchain), variant.Remark())
+		}
 		meter.Expect(1)
 		done := meter.Begin(strings.TrimSpace("build " + t.Name + " " + variant.Toolchain))
 		w, err := b.Subject.Worker(ctx, b.Machine.Plan(ctx, t), variant, cmp.Or(b.Timeout, client.DefaultTimeout))

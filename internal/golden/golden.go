@@ -63,6 +63,12 @@ func (g Golden) FirstDifference(other Golden) (tick int, differs bool) {
 	return tick, tick >= 0
 }
 
+// Holds reports whether a run is the golden's, as far as both go.
+func (g Golden) Holds(digests []trace.Digest) bool {
+	_, differs := g.FirstDifference(New(protocol.Scenario{}, digests))
+	return !differs
+}
+
 // Changes lists how a newer record's scenario was set up differently, or returns "".
 func (g Golden) Changes(now Golden) string {
 	var changes []string

@@ -26,7 +26,7 @@ func New(out io.Writer) *Meter {
 	m := &Meter{out: out}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("CI") == "" {
 		m.bar = pb.New(0).SetWriter(out).SetMaxWidth(80).Set(pb.CleanOnFinish, true).Set(pb.Color, false).
-			SetTemplateString(`{{counters .}} {{string . "step" | printf "%-36.36s"}} {{bar .}}`)
+			SetTemplateString(`{{counters .}} {{string . "step" | printf "%-56.56s"}} {{bar .}}`)
 	}
 	return m
 }
@@ -59,7 +59,29 @@ func (m *Meter) Begin(step string) (done func()) {
 	}
 }
 
-// Clear takes the bar off the screen, so that results can follow.
+// Detail says what the current step is busy with, at once, for a step that takes long.
+func (m *Meter) Detail(format string, args ...any) {
+	detail := printable.Line(fmt.Sprintf(format, args...))
+	m.locked(func() {
+		if m.bar != nil {
+			m.bar.Set("step", detail)
+			return
+		}
+		fmt.Fprintf(m.out, "  %s\n", detail)
+	})
+}
+
+// Announce is Begin for a step that has details, which need a heading.
+func (m *Meter) Announce(step string) (done func()) {
+	m.locked(func() {
+		if m.bar == nil {
+			fmt.Fprintf(m.out, "%s:\n", printable.Line(step))
+		}
+	})
+	return m.Begin(step)
+}
+
+// Clear takes the bar off the screen, so that results can follow. The next step brings it back.
 func (m *Meter) Clear() {
 	m.locked(func() {
 		if m.bar != nil {

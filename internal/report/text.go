@@ -29,18 +29,61 @@ func JSON[Report any](w io.Writer, report *Report) error {
 }
 
 // Text prints a report for a person: the targets, a line for each scenario or file, then each failure.
-func Text(w io.Writer, report *result.Report) {
-	targetLines(w, report)
-	if report.Files == nil {
-		scenarioLines(w, report)
+func Text(w io.Writer, report *result.Report) { NewStream(w).End(report) }
+
+// Stream prints what [Text] does in pieces, while the report's failures are still being explained.
+type Stream struct {
+	w        io.Writer
+	begun    bool
+	warnings int // how many have been printed
+	told     map[identity]bool
+}
+
+// An identity tells a result from the others of its report.
+type identity struct {
+	scenario, target string
+	check            result.Check
+	setting          result.Setting
+	seed             uint64
+}
+
+func identify(r result.Result) identity {
+	return identity{r.Scenario, r.Target, r.Check, r.Setting, r.Seed}
+}
+
+// NewStream returns a stream that has printed nothing.
+func NewStream(w io.Writer) *Stream { return &Stream{w: w, told: map[identity]bool{}} }
+
+// Tell prints some of a report's results that will not change any more, and before the first, the lines that sum the checks up.
+func (s *Stream) Tell(report *result.Report, settled []result.Result) {
+	w := s.w
+	if !s.begun {
+		targetLines(w, report)
+		if s.begun = true; report.Files == nil {
+			scenarioLines(w, report)
+		}
 	}
-	for _, warning := range Warnings(report) {
+	part := *report
+	part.Results = slices.DeleteFunc(slices.Clone(settled), func(r result.Result) bool {
+		return s.told[identify(r)] || echoesReference(report, r) || echoesMapOrder(report, r)
+	})
+	part.Warnings, s.warnings = report.Warnings[s.warnings:], len(report.Warnings)
+	for _, r := range settled {
+		s.told[identify(r)] = true
+	}
+	for _, warning := range Warnings(&part) {
 		fmt.Fprintln(w, yellow("WARN"), warning)
 	}
-	for _, f := range failures(report) {
+	for _, f := range failures(&part) {
 		fmt.Fprintln(w, "\n"+red("FAIL"), printable.Line(f.headline()))
 		f.details(w)
 	}
+}
+
+// End prints all that has not been told.
+func (s *Stream) End(report *result.Report) {
+	w := s.w
+	s.Tell(report, report.Results)
 	fmt.Fprintln(w)
 	if report.Files != nil {
 		fileLines(w, report.Files)

@@ -92,6 +92,8 @@ type Result struct {
 
 	// Took is how long the runs for this result played. Checks that play together share their time evenly.
 	Took time.Duration `json:"-"`
+	// Ending is the last digest of the target's run, if it got to the end. Two that are equal are the same bits throughout.
+	Ending trace.Digest `json:"-"`
 
 	Reason  Reason          `json:"reason,omitempty"`
 	Crash   trace.CrashKind `json:"crash,omitempty"` // if the reason is Crashed
@@ -123,6 +125,8 @@ type Result struct {
 	Experiments []string `json:"experiments,omitempty"` // each with its outcome
 	Fix         string   `json:"fix,omitempty"`
 	FixChecked  bool     `json:"fixChecked,omitempty"`
+	// OnExperiment, if set, hears of each experiment that is added while the cause is sought.
+	OnExperiment func(string) `json:"-"`
 }
 
 // Faulty reports whether the result is a failure, or would be in a strict run.
