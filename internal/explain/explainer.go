@@ -40,6 +40,7 @@ type explainer struct {
 	rewritten memo.Table[*statements.Index]
 	guilty    []bisect.Line // found so far; the likeliest suspects for the next failure
 	scratch   string
+	endings   map[runOf]trace.Digest
 }
 
 // A side is one of two that are compared.
@@ -50,6 +51,10 @@ type side struct {
 
 func (s side) String() string { return strings.TrimSpace(s.Name + " " + s.toolchain) }
 
+func (s side) variant(switches pin.Switches) build.Variant {
+	return build.Variant{Switches: switches, Toolchain: s.toolchain}
+}
+
 var pinned = build.Mode(true).Switches
 
 func withExplainer(ctx context.Context, checker *check.Checker, report *result.Report, against string, do func(*explainer) error) (err error) {
@@ -57,7 +62,7 @@ func withExplainer(ctx context.Context, checker *check.Checker, report *result.R
 	if !ok {
 		return fmt.Errorf("%s is not built from Go code here, so there is nothing to experiment on", checker.About.Name)
 	}
-	e := &explainer{Checker: checker, source: source, Package: source.Package(), report: report}
+	e := &explainer{Checker: checker, source: source, Package: source.Package(), report: report, endings: endingsOf(report)}
 	if e.scratch, err = os.MkdirTemp("", "samebits-explain-"); err != nil {
 		return err
 	}
@@ -101,7 +106,7 @@ func (e *explainer) runnable(ctx context.Context, others ...string) []side {
 }
 
 func (e *explainer) worker(ctx context.Context, s side, switches pin.Switches) (*client.Worker, error) {
-	return e.Variant(ctx, s.Target, build.Variant{Switches: switches, Toolchain: s.toolchain})
+	return e.Variant(ctx, s.Target, s.variant(switches))
 }
 
 // play returns a side's hashes as far as a tick.
@@ -111,16 +116,9 @@ func (e *explainer) play(ctx context.Context, s side, switches pin.Switches, sc 
 		if err != nil {
 			return trace.Trace{}, err
 		}
-		e.Progress.Detail("playing %v to tick %d%s", s, until, with(settings))
+		e.Progress.Detail("playing %v to tick %d", s, until)
 		return playOnce(ctx, w, sc, until, settings...)
 	}, s, switches, sc, until, settings)
-}
-
-func with(settings []result.Setting) string {
-	if len(settings) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" with %v", settings)
 }
 
 // playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.

@@ -3,7 +3,9 @@ package explain
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
@@ -13,6 +15,80 @@ import (
 
 const advisePinning = "build with `samebits build` and check with --pinned"
 
+// A fixedRun is a side's whole run with a fix.
+type fixedRun struct {
+	side
+	ending trace.Digest
+}
+
+// A runOf names one of the check's own runs.
+type runOf struct {
+	scenario string
+	seed     uint64
+	target   string
+}
+
+func endingsOf(report *result.Report) map[runOf]trace.Digest {
+	endings := map[runOf]trace.Digest{}
+	for _, r := range report.Results {
+		if r.Ending != (trace.Digest{}) {
+			endings[runOf{r.Scenario, r.Seed, r.Target}] = r.Ending
+		}
+	}
+	return endings
+}
+
+// playFixed plays the whole scenario with a fix, on every target that was checked.
+func (q *inquiry) playFixed(ctx context.Context, switches pin.Switches, settings ...result.Setting) ([]fixedRun, error) {
+	onlyPinned := reflect.DeepEqual(switches, pinned) && len(settings) == 0
+	sides := slices.Compact(slices.Clone(q.sides[:]))
+	for _, s := range q.runnable(ctx) {
+		if !slices.Contains(sides, s) {
+			sides = append(slices.Clip(sides), s)
+		}
+	}
+	// An emulator takes longest, so it starts first.
+	emulated := func(s side) bool { return q.Machine.Plan(ctx, s.Target).Emulated }
+	order := slices.Concat(slices.DeleteFunc(slices.Clone(sides), func(s side) bool { return !emulated(s) }), slices.DeleteFunc(slices.Clone(sides), emulated))
+	runs, err := parallel.Map(ctx, order, func(ctx context.Context, s side) (fixedRun, error) {
+		if ending, known := q.checkedAsPinned(s); known && onlyPinned {
+			return fixedRun{s, ending}, nil
+		}
+		played, err := q.play(ctx, s, switches, q.sc, q.sc.Ticks, settings...)
+		if err != nil {
+			return fixedRun{}, err
+		}
+		return fixedRun{s, played.Last()}, nil
+	})
+	slices.SortFunc(runs, func(a, b fixedRun) int { return slices.Index(sides, a.side) - slices.Index(sides, b.side) })
+	return runs, err
+}
+
+// checkedAsPinned returns how the check's own run on a side ended, if a pinned build would be the same code.
+// That is so for wasm, which has no fused instruction, and whose only assembly in math is exact and stays.
+func (q *inquiry) checkedAsPinned(s side) (trace.Digest, bool) {
+	ending, ok := q.endings[runOf{q.sc.Name, q.sc.Seed, s.Name}]
+	return ending, ok && s == side{Target: s.Target} && (q.Pinned || s.GOARCH == "wasm")
+}
+
+// pinMeanwhile gets the runs for proposePinning under way. A search for a line makes one build at a time, and leaves processors idle.
+func (q *inquiry) pinMeanwhile(ctx context.Context) (stop func()) {
+	return meanwhile(ctx, func(ctx context.Context) { _, _ = q.playFixed(ctx, pinned) })
+}
+
+// meanwhile does work whose builds and plays are remembered, with their errors, for whoever then asks for them.
+// Stop abandons what is left of it.
+func meanwhile(ctx context.Context, work func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var group sync.WaitGroup
+	group.Go(func() { work(ctx) })
+	return func() {
+		cancel()
+		group.Wait()
+	}
+}
+
+// proposePinning advises pinning, and says whether every target that was checked then agrees.
 func (q *inquiry) proposePinning(ctx context.Context) error {
 	alternative := ""
 	if q.oneLineIsAll {
@@ -21,32 +97,28 @@ func (q *inquiry) proposePinning(ctx context.Context) error {
 	return q.checkFix(ctx, advisePinning, alternative, pinned)
 }
 
-// checkFix gives advice, and plays the whole scenario as it says on every target that was checked.
+// checkFix gives advice, and says whether every target that was checked agrees once it is followed.
 func (q *inquiry) checkFix(ctx context.Context, advice, alternative string, switches pin.Switches, settings ...result.Setting) error {
 	q.r.Fix = advice + alternative
-	sides := slices.Compact(slices.Clone(q.sides[:]))
-	for _, s := range q.runnable(ctx) {
-		if !slices.Contains(sides, s) {
-			sides = append(slices.Clip(sides), s)
-		}
-	}
-	traces, err := parallel.Map(ctx, sides, func(ctx context.Context, s side) (trace.Trace, error) {
-		return q.play(ctx, s, switches, q.sc, q.sc.Ticks, settings...)
-	})
+	runs, err := q.playFixed(ctx, switches, settings...)
 	if err != nil {
 		return err
 	}
-	for i, played := range traces {
-		if o := compare([2]trace.Trace{traces[0], played}); o.differ {
+	if i := slices.IndexFunc(runs, func(run fixedRun) bool { return run.ending != runs[0].ending }); i >= 0 {
+		apart := [2]side{runs[0].side, runs[i].side}
+		traces, err := parallel.Both(func(i int) (trace.Trace, error) {
+			return q.play(ctx, apart[i], switches, q.sc, q.sc.Ticks, settings...)
+		})
+		if err == nil {
 			q.r.Fix = fmt.Sprintf("%s. That alone is not enough: %v then differs from %v at tick %d, which `explain --pinned` looks into%s",
-				advice, sides[i], sides[0], o.tick, alternative)
-			return nil
+				advice, apart[1], apart[0], compare(traces).tick, alternative)
 		}
+		return err
 	}
-	who := fmt.Sprintf("all %d targets", len(sides))
-	if len(sides) == 2 {
+	who := fmt.Sprintf("all %d targets", len(runs))
+	if len(runs) == 2 {
 		who = "both"
-	} else if len(sides) == 1 {
+	} else if len(runs) == 1 {
 		q.r.Fix += "\nto check that, add another target to --targets"
 		return nil
 	}

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/toolchain/pin"
-	"github.com/samebits/samebits/internal/worker/client"
 )
 
 // ownPackages returns those that the simulation is built from, less the standard library and what
@@ -38,13 +38,20 @@ func (q *inquiry) whereFused(s pin.Switches) builds {
 func (q *inquiry) listFused(ctx context.Context, base pin.Switches, packages []string) (*bisect.Listing, error) {
 	listing := bisect.NewListing(bisect.Fuse, q.Package.Go.Dir, packages)
 	base.GCFlags = listing.ListFlags()
-	b := q.whereFused(base)
-	built, err := parallel.Both(func(i int) (*client.Worker, error) { return q.worker(ctx, q.sides[i], b[i]) })
+	// Only what the compiler prints is wanted, so the binaries are never started.
+	built, err := parallel.Both(func(i int) (build.Binary, error) {
+		s := q.sides[i]
+		if !q.fuses[i] {
+			return build.Binary{}, nil
+		}
+		q.Progress.Detail("listing the fused lines on %v", s)
+		return q.Package.Compile(ctx, q.source.Recipe(), q.Machine.Plan(ctx, s.Target).GOOS, s.Target, s.variant(base))
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, w := range built {
-		listing.Add(w.Diagnostics)
+	for _, binary := range built {
+		listing.Add(binary.Diagnostics)
 	}
 	return listing, nil
 }
@@ -63,6 +70,7 @@ func (q *inquiry) fusionInOwnCode(ctx context.Context) error {
 	if err != nil || len(listing.Lines()) == 0 {
 		return err
 	}
+	defer q.suspectMeanwhile(ctx, listing)()
 	o, err := q.fuseOnly(ctx, pin.Switches{}, listing, nil, q.tick)
 	if err != nil {
 		return err
@@ -71,11 +79,30 @@ func (q *inquiry) fusionInOwnCode(ctx context.Context) error {
 		return nil
 	}
 	conclude(q.r, result.CauseFusion, "a fused multiply-add")
+	defer q.pinMeanwhile(ctx)()
 	if err := q.findFusedLine(ctx, pin.Switches{}, listing); err != nil {
 		return err
 	}
 	return q.proposePinning(ctx)
 }
+
+// suspectMeanwhile starts the longest run that findFusedLine needs, if the line that was guilty last is here too.
+func (q *inquiry) suspectMeanwhile(ctx context.Context, listing *bisect.Listing) (stop func()) {
+	all, last := listing.Lines(), q.guilty[max(0, len(q.guilty)-1):]
+	others := without(all, last)
+	return meanwhile(ctx, func(ctx context.Context) {
+		if len(others) < len(all) {
+			_, _ = q.fuseOnly(ctx, pin.Switches{}, listing, others, q.soonAfter())
+		}
+	})
+}
+
+func without(lines, some []bisect.Line) []bisect.Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l bisect.Line) bool { return slices.ContainsFunc(some, l.Is) })
+}
+
+// soonAfter is the tick by which other guilty lines mostly show, which spares an emulator the rest of the scenario.
+func (q *inquiry) soonAfter() int { return min(q.tick+q.sc.Ticks/10, q.sc.Ticks) }
 
 // fusionInC comes before fusionAnywhere, which turns it off too, and would then look for a line of Go.
 func (q *inquiry) fusionInC(ctx context.Context) error {
@@ -107,6 +134,7 @@ func (q *inquiry) fusionAnywhere(ctx context.Context) error {
 		return nil
 	}
 	conclude(q.r, result.CauseFusion, "a fused multiply-add")
+	defer q.pinMeanwhile(ctx)()
 	// The user's own lines may be guilty as well as math's, and are more use to know.
 	err = q.searchPackages(ctx, q.ownPackages())
 	if err == nil && q.r.Source == "" {
@@ -155,9 +183,8 @@ func (q *inquiry) findFusedLine(ctx context.Context, base pin.Switches, listing 
 	tried(q.r, "fusion at %s alone: they differ by tick %d", these, q.tick)
 	conclude(q.r, result.CauseFusion, "a fused multiply-add at %s%s", filepath.Base(q.r.Source), amongOthers(all, "fused lines"))
 
-	others := slices.DeleteFunc(slices.Clone(all), func(l bisect.Line) bool { return slices.ContainsFunc(found, l.Is) })
-	// Other guilty lines mostly show soon, which spares an emulator the rest of the scenario.
-	o, err := q.fuseOnly(ctx, base, listing, others, min(q.tick+q.sc.Ticks/10, q.sc.Ticks))
+	others := without(all, found)
+	o, err := q.fuseOnly(ctx, base, listing, others, q.soonAfter())
 	if err == nil && !o.differ {
 		o, err = q.fuseOnly(ctx, base, listing, others, q.sc.Ticks)
 	}
@@ -179,7 +206,10 @@ func (e *explainer) search(lines []bisect.Line, changes func([]bisect.Line) (boo
 			}
 		}
 	}
-	found, err := bisect.Search(lines, changes)
+	found, err := bisect.Search(lines, func(chosen []bisect.Line) (bool, error) {
+		e.Progress.Detail("bisecting: %d of %d lines", len(chosen), len(lines))
+		return changes(chosen)
+	})
 	e.guilty = append(e.guilty, found...)
 	return found, err
 }
