@@ -32,6 +32,14 @@ type Commands struct {
 // Update returns the command that regenerates the goldens.
 func (c Commands) Update() string { return c.line("update") }
 
+// Explain returns the command that looks into the failures, or "" for a subject that is not built here.
+func (c Commands) Explain() string {
+	if _, fixed := c.Subject.Lacks[subject.Rebuild]; fixed {
+		return ""
+	}
+	return c.line("explain")
+}
+
 // Repeat returns the command that gives one result again.
 func (c Commands) Repeat(r result.Result) string {
 	var flags []string

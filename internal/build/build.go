@@ -17,6 +17,8 @@ import (
 type Variant struct {
 	Switches  pin.Switches
 	Toolchain string // a value for GOTOOLCHAIN
+	// Env is settings of the go command, in place of the user's. It chooses the profile too.
+	Env []string
 	// Serve is the source of a package to call in place of sim/worker, for an experiment that watches the scenarios.
 	Serve string
 	// Chance adds the hooks of package chance.
@@ -41,6 +43,8 @@ func (v Variant) Remark() string {
 		return ", pinned"
 	case s.NoFusion || s.NoFusionInC:
 		return ", without fusion"
+	case v.Env != nil:
+		return ", with other flags"
 	}
 	return ""
 }
@@ -124,6 +128,7 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 	if err != nil {
 		return Binary{}, p.refusal(ctx, goos, t, err)
 	}
+	env = append(env, variant.Env...)
 	return p.binaries.Get(ctx, func() (Binary, error) {
 		binary := Binary{Path: p.TempPath(t.GOARCH + ".exe")}
 		files, args := map[string]string{}, []string{"-buildvcs=false", "-o", binary.Path}
@@ -143,7 +148,7 @@ func (p *Package) Compile(ctx context.Context, recipe Recipe, goos string, t tar
 		if own, _ := pin.FlagValue(p.Settings.GOFLAGS, "ldflags"); own == "" {
 			args = append(args, "-ldflags=-s")
 		}
-		if p.Profile != "" {
+		if p.Profile != "" && variant.Env == nil {
 			args = append(args, "-pgo="+p.Profile)
 		}
 		compile := pin.Build

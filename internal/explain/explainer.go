@@ -47,12 +47,17 @@ type explainer struct {
 type side struct {
 	target.Target
 	toolchain string // empty for the usual one
+	flags     string // the go command's settings, parted by NUL; empty for the user's own
 }
 
 func (s side) String() string { return strings.TrimSpace(s.Name + " " + s.toolchain) }
 
 func (s side) variant(switches pin.Switches) build.Variant {
-	return build.Variant{Switches: switches, Toolchain: s.toolchain}
+	v := build.Variant{Switches: switches, Toolchain: s.toolchain}
+	if s.flags != "" {
+		v.Env = strings.Split(s.flags, "\x00")
+	}
+	return v
 }
 
 var pinned = build.Mode(true).Switches

@@ -105,7 +105,7 @@ func (e *explainer) remoteToolchain(ctx context.Context, r *result.Result) error
 		r.Fix = "add --go " + r.Setting.Value
 		return nil
 	}
-	return e.against(ctx, r, want, side{want.Target, e.Toolchain})
+	return e.against(ctx, r, want, side{Target: want.Target, toolchain: e.Toolchain})
 }
 
 // withoutStandIn compares the bundle's state with the host's, and says what the fingerprints allow.

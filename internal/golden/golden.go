@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samebits/samebits/internal/golden/provenance"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
@@ -15,7 +16,7 @@ import (
 
 const (
 	magic        = "samebits golden "
-	version      = 1
+	version      = 2 // adds the provenance
 	extension    = ".golden"
 	anyClass     = "any"
 	marksPerLine = 10
@@ -32,6 +33,8 @@ type Golden struct {
 	Class    string // empty if every target must agree
 	SeenOn   string // a target and Go release of that class, for the reader
 	Pinned   bool
+	// From is what the golden was made from, when its hashes last changed. Version 1 has none.
+	From *provenance.Record
 
 	Digest sim.Hash // the last tick's chained hash, which decides
 	Marks  []uint32 // the start of each tick's chained hash, which only says where
@@ -105,9 +108,17 @@ func (g Golden) Text() []byte {
 	if g.Class != "" {
 		class = g.Class + " " + g.SeenOn
 	}
-	fmt.Fprintf(&out, "%s%d\n# Written by `samebits update`. Do not edit or merge by hand.\n", magic, version)
-	fmt.Fprintf(&out, "package %s\nscenario %s\nseed %d\nticks %d\nplayers %d\ninputs %v\nclass %s\nmode %s\ndigest %v",
-		g.Package, g.Scenario, g.Seed, g.Ticks, g.Players, g.Inputs, class, g.Mode(), g.Digest)
+	needed := version
+	if g.From == nil {
+		needed = 1
+	}
+	fmt.Fprintf(&out, "%s%d\n# Written by `samebits update`. Do not edit or merge by hand.\n", magic, needed)
+	fmt.Fprintf(&out, "package %s\nscenario %s\nseed %d\nticks %d\nplayers %d\ninputs %v\nclass %s\nmode %s\n",
+		g.Package, g.Scenario, g.Seed, g.Ticks, g.Players, g.Inputs, class, g.Mode())
+	if g.From != nil {
+		writeRecord(&out, g.From)
+	}
+	fmt.Fprintf(&out, "digest %v", g.Digest)
 	for tick, mark := range g.Marks {
 		if tick%marksPerLine == 0 {
 			fmt.Fprintf(&out, "\n%d ", tick)

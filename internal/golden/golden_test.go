@@ -61,7 +61,7 @@ func TestNamesWhatIsWrong(t *testing.T) {
 	clean := string(record("duel", 25).Text())
 	for _, c := range []struct{ old, replacement, want string }{
 		{"digest", "<<<<<<< HEAD\ndigest", "merge conflict"},
-		{"golden 1", "golden 2", "newer samebits wrote it, in format version 2"},
+		{"golden 1", "golden 3", "newer samebits wrote it, in format version 3"},
 		{"samebits golden 1", "notes", "not a samebits golden"},
 		{"samebits golden 1", "My report\n=========", "not a samebits golden"},
 		{clean, "# only a heading", "not a samebits golden"},

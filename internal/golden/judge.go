@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samebits/samebits/internal/golden/provenance"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -21,6 +22,7 @@ type Set struct {
 	Pinned    bool   // the mode of the runs
 	Profile   string // that guided their compiler, if any
 	Update    string // the command that regenerates them
+	Explain   string // the one that looks into a failure, if the subject can be experimented on
 	// OpenEnded says that the number of ticks is a result, as of a program, and not part of the set-up.
 	OpenEnded bool
 }
@@ -33,9 +35,11 @@ type Run struct {
 	// Comparison is with the host's run, or for PerFloatClass with the first run of the same class.
 	// The first of a class is compared with a rerun of itself. The host has none.
 	Comparison result.Result
+	// From returns what the run was made from. That reads many files, so it is asked only to write a golden or to fail one. It may be nil.
+	From func() provenance.Record
 }
 
-// Record returns the golden that a run would leave.
+// Record returns the golden that a run would leave, but for its provenance.
 func (s Set) Record(run Run) Golden {
 	record := New(run.Scenario, run.Trace.Digests)
 	record.Package, record.Inputs, record.Pinned = s.Owner, run.Trace.Inputs, s.Pinned
@@ -63,6 +67,11 @@ func (s Set) Judge(run Run, all []Run, required bool) result.Result {
 		if other.Comparison.Status == result.Fail {
 			return r.Failed(result.Diverged, "it differs from the golden, and the targets differ among themselves")
 		}
+	}
+	if doubt := s.doubt(run); doubt != "" {
+		return r.Failed(result.CodeChanged, doubt)
+	}
+	for _, other := range all {
 		if sc.PerFloatClass && s.judgeAlone(other, false).Status == result.Pass {
 			return r.Failed(result.CodeChanged, "the goldens of other float classes hold: the code changed for this class alone, "+
 				"or its golden was not refreshed with theirs. If that is so, run: "+s.Update)
@@ -119,6 +128,9 @@ func (s Set) judgeAlone(run Run, required bool) result.Result {
 		return r.Failed(result.OtherMode, fmt.Sprintf("the golden is of a %s build and this one is %s, and pinning changes float results. "+
 			"Check %s --pinned, or to change modes, run: %s", stored.Mode(), now.Mode(), flag, s.Update))
 	case stored.Inputs != now.Inputs && run.Comparison.Status != result.Fail:
+		if doubt := s.doubt(run); doubt != "" && !s.OpenEnded { // a script can come from a file, but a call is the user's own
+			return r.Failed(result.Stale, s.inputs()+" are not the golden's: "+doubt)
+		}
 		return r.Failed(result.Stale, "the golden is stale: "+s.inputs()+" changed"+update)
 	}
 	return r.Failed(result.Diverged, "")

@@ -35,7 +35,8 @@ func Parse(text []byte) (Golden, error) {
 	if len(p.lines) == 0 && len(bytes.TrimSpace(text)) > 0 {
 		return Golden{}, ErrForeign
 	}
-	if err := p.version(); err != nil {
+	found, err := p.version()
+	if err != nil {
 		return Golden{}, err
 	}
 
@@ -49,6 +50,9 @@ func Parse(text []byte) (Golden, error) {
 	mode := p.field("mode")
 	if g.Pinned = mode == "pinned"; mode != g.Mode() {
 		p.check(errors.New("the mode is neither plain nor pinned"))
+	}
+	if found > 1 {
+		g.From = p.record()
 	}
 	p.check(g.Digest.UnmarshalText([]byte(p.field("digest"))))
 	for p.err == nil && len(g.Marks) <= g.Ticks {
@@ -77,23 +81,23 @@ type parser struct {
 	err     error  // the first
 }
 
-func (p *parser) version() error {
+func (p *parser) version() (int, error) {
 	cut := errors.New("it is cut short: its last line is not \"end\"")
 	if len(p.lines) == 0 || strings.HasPrefix(magic, p.lines[0].content) {
-		return cut
+		return 0, cut
 	}
 	text, ours := strings.CutPrefix(p.lines[0].content, magic)
 	found, err := strconv.Atoi(text)
 	switch {
 	case !ours || err != nil || found < 1:
-		return ErrForeign
+		return 0, ErrForeign
 	case found > version:
-		return fmt.Errorf("%w, in format version %d; this one reads version %d", ErrNewer, found, version)
+		return 0, fmt.Errorf("%w, in format version %d; this one reads up to version %d", ErrNewer, found, version)
 	case !slices.ContainsFunc(p.lines, func(l line) bool { return l.content == "end" }):
-		return cut
+		return 0, cut
 	}
 	p.lines = p.lines[1:]
-	return nil
+	return found, nil
 }
 
 func (p *parser) check(err error) {

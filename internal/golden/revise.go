@@ -42,11 +42,14 @@ func (s Set) Revise(recordings []Recording, complete bool) ([]result.File, error
 			if (Recording{r.Scenario, r.Runs[:i]}).has(now.Class) {
 				continue
 			}
-			file, err := s.plan(now)
+			file, err := s.plan(now, run)
 			if err != nil {
 				return nil, err
 			}
 			if files = append(files, file); file.Action != result.Unchanged {
+				if run.From != nil {
+					now.From = new(run.From())
+				}
 				pending = append(pending, now)
 			}
 		}
@@ -61,7 +64,7 @@ func (s Set) Revise(recordings []Recording, complete bool) ([]result.File, error
 }
 
 // plan says what saving a golden would change, or why it must not be saved.
-func (s Set) plan(now Golden) (result.File, error) {
+func (s Set) plan(now Golden, run Run) (result.File, error) {
 	file := result.File{Name: FileName(now.Scenario, now.Class), Action: result.Changed}
 	stored, err := s.Load(file.Name)
 	tick, marksDiffer := stored.FirstDifference(now)
@@ -80,7 +83,7 @@ func (s Set) plan(now Golden) (result.File, error) {
 	case marksDiffer && stored.Pinned != now.Pinned:
 		file.Detail = fmt.Sprintf("from tick %d; it was %s and is now %s", tick, stored.Mode(), now.Mode())
 	case marksDiffer:
-		file.Detail = fmt.Sprintf("from tick %d", tick)
+		file.Detail = fmt.Sprintf("from tick %d%s", tick, blessing(stored, run))
 	case stored.Digest != now.Digest, stored.Inputs != now.Inputs, stored.Package != now.Package:
 		file.Detail = "in its header only"
 	default:

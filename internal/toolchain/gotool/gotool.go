@@ -75,7 +75,7 @@ type Settings struct {
 	GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string
 	GOMOD, GOWORK                          string
 	GOOS, GOARCH, GOHOSTOS, GOHOSTARCH     string
-	CC                                     string
+	GOEXPERIMENT, CC                       string
 	Cgo                                    string `json:"CGO_ENABLED"`
 }
 
@@ -86,7 +86,7 @@ func (s Settings) CgoEnabled() bool { return s.Cgo == "1" }
 func (g Go) Settings(ctx context.Context) (Settings, error) {
 	var settings Settings
 	out, _, err := g.Run(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOFLAGS",
-		"GOMOD", "GOWORK", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "CC", "CGO_ENABLED")
+		"GOMOD", "GOWORK", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOEXPERIMENT", "CC", "CGO_ENABLED")
 	if err != nil {
 		return settings, err
 	}
