@@ -27,6 +27,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	faults               copy the module of faults into the current folder
 //	exits N PROGRAM ...  exec, and require exit code N
 //	replace FILE OLD NEW edit a file, which must hold OLD
+//	crlf FILE            give a file the line ends that git gives it on Windows
 //	gocode PAGE FILE     copy the first Go example of a Markdown page
 //	backdate             make every file an hour older, since go test keeps no result that rests on a new one
 //	eventually PROGRAM … exec until it succeeds, for five minutes at most
@@ -77,6 +78,9 @@ func TestScripts(t *testing.T) {
 			"faults": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(testmodule.Faults())))
 				ts.Check(testmodule.Init(ts.MkAbs("."), "faults"))
+			},
+			"crlf": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
 			},
 			"gocode": func(ts *testscript.TestScript, _ bool, args []string) {
 				_, code, _ := strings.Cut(ts.ReadFile(args[0]), "```go\n")

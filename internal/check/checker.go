@@ -19,6 +19,7 @@ import (
 	"github.com/samebits/samebits/internal/advice"
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/golden"
+	"github.com/samebits/samebits/internal/golden/provenance"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/subject"
@@ -57,6 +58,8 @@ type Checker struct {
 	commands advice.Commands
 	slots    chan struct{} // bounds how many scenarios play at once
 	hostRuns memo.Table[hostRun]
+
+	provenances memo.Table[provenance.Record]
 }
 
 // New builds the host's worker and selects the scenarios.
@@ -77,7 +80,8 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
-		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), OpenEnded: c.About.Output,
+		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), Explain: c.commands.Explain(),
+		OpenEnded: c.About.Output,
 	}
 	for _, pattern := range options.Run {
 		if !slices.ContainsFunc(c.Host.Scenarios, func(sc protocol.Scenario) bool { return pattern.MatchString(sc.Name) }) {

@@ -24,6 +24,7 @@ type hostRun struct {
 	results  []result.Result
 	warnings []result.Warning
 	data     []string // the game's own files that it read or embeds, as far as is known
+	watched  *watch
 	// unfit says why nothing can be compared with this run, if that is so. The first failure is then to blame.
 	unfit string
 }
@@ -47,7 +48,7 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 		return run, err
 	}
 
-	if run.trace, run.data = l.trace, l.data; l.verdict(result.MapOrder).Status == result.Fail {
+	if run.trace, run.data, run.watched = l.trace, l.data, l.watched; l.verdict(result.MapOrder).Status == result.Fail {
 		run.unfit = "it depends on the order of a map"
 	} else if l.unrepeatable() {
 		run.unfit = "a rerun already differs"
@@ -168,7 +169,7 @@ func (c *Checker) readLog(l *lead, sc protocol.Scenario, hooked Hooked, unhooked
 		unhooked = errors.New("maps did not obey it")
 	}
 	if unhooked == nil {
-		l.data, l.listsFolders = c.dataOf(log), len(log.Listed) > 0
+		l.data, l.listsFolders, l.watched = c.dataOf(log), len(log.Listed) > 0, c.watchOf(log)
 		return nil
 	}
 	why := fmt.Sprintf("map-order and files were not checked, and more reruns stand in. They need a build with a changed runtime, which failed under %s: %.300s", c.Host.Go, unhooked)

@@ -20,6 +20,7 @@ type lead struct {
 
 	data         []string // the game's own files that were read or embedded
 	listsFolders bool
+	watched      *watch // nil if the hooks had no effect
 }
 
 // A verdict is a result, and the trial that gave it, if one did.

@@ -97,6 +97,9 @@ func (c *Checker) play(ctx context.Context, host hostRun, f fleet.Fleet) ([]targ
 		return nil, err
 	}
 	runs = slices.Insert(runs, 0, targetRun{Run: golden.Run{Scenario: host.scenario, Target: c.Host.Summary(), Trace: host.trace}, worker: c.Host})
+	for i := range runs {
+		runs[i].From = c.provenanceOf(host)
+	}
 
 	comparisons, err := parallel.Map(ctx, runs[1:], func(ctx context.Context, run targetRun) (result.Result, error) {
 		return c.compareWithFirst(ctx, run, runs)

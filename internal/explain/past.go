@@ -73,7 +73,11 @@ func (e *explainer) pastGives(ctx context.Context, r *result.Result, s side) (bo
 		return false, err
 	}
 	then, existed, err := e.pastTrace(ctx, s, e.scenario(r))
-	return err == nil && existed && stored.Holds(then.Digests[:min(*r.Tick+1, len(then.Digests))]), err
+	if err != nil || !existed {
+		return false, err
+	}
+	tick, differs := stored.Departure(then.Digests)
+	return !differs || tick > *r.Tick, nil
 }
 
 // sincePast proves a change of code, if the past gives the golden on the target that now does not.

@@ -66,10 +66,9 @@ func (g Golden) FirstDifference(other Golden) (tick int, differs bool) {
 	return tick, tick >= 0
 }
 
-// Holds reports whether a run is the golden's, as far as both go.
-func (g Golden) Holds(digests []trace.Digest) bool {
-	_, differs := g.FirstDifference(New(protocol.Scenario{}, digests))
-	return !differs
+// Departure returns the first tick at which a run is not the golden's, as far as both go.
+func (g Golden) Departure(digests []trace.Digest) (tick int, differs bool) {
+	return g.FirstDifference(New(protocol.Scenario{}, digests))
 }
 
 // Changes lists how a newer record's scenario was set up differently, or returns "".

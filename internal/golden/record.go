@@ -43,8 +43,8 @@ func (p *parser) record() *provenance.Record {
 	for r.DataKnown = count != ""; p.at("file"); {
 		words, path := p.quoted("file", 2)
 		file := provenance.File{Path: path, Digest: words[0], Ends: provenance.LineEnds(words[1])}
-		if !slices.Contains([]provenance.LineEnds{provenance.LF, provenance.CRLF, provenance.Binary}, file.Ends) {
-			p.check(errors.New("the line ends are not lf, crlf or binary"))
+		if !slices.Contains([]provenance.LineEnds{provenance.LF, provenance.CRLF, provenance.None}, file.Ends) {
+			p.check(errors.New("the line ends are not lf, crlf or none"))
 		}
 		r.Data = append(r.Data, file)
 	}

@@ -40,7 +40,7 @@ func (r Record) Since(then Record) Changes {
 			c.Edited = append(c.Edited, file.Path)
 		}
 		// An edit does not hide them.
-		if known && was.Ends != file.Ends && was.Ends != Binary && file.Ends != Binary {
+		if known && was.Ends != file.Ends && was.Ends != None && file.Ends != None {
 			c.Flipped = append(c.Flipped, file.Path)
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"strings"
 )
 
-// File is one that a run read or embeds.
+// File is one that a run read or embeds, or a folder that it listed.
 type File struct {
 	Path   string // from the module's root, with slashes
-	Digest string // for text, with LF
+	Digest string // for text, with LF; for a folder, of its sorted names
 	Ends   LineEnds
 }
 
@@ -23,12 +23,12 @@ type LineEnds string
 
 // The kinds. A file with both counts as CRLF.
 const (
-	LF     LineEnds = "lf"
-	CRLF   LineEnds = "crlf"
-	Binary LineEnds = "binary"
+	LF   LineEnds = "lf"
+	CRLF LineEnds = "crlf"
+	None LineEnds = "none" // it is not text
 )
 
-// WithData returns the record with the files at some absolute paths. It leaves out what is no file, or is gone.
+// WithData returns the record with the files at some absolute paths. It leaves out what is gone, and devices.
 func (r Record) WithData(moduleDir string, paths []string) Record {
 	r.DataKnown, r.Data = true, nil
 	for _, path := range paths {
@@ -44,7 +44,9 @@ func (r Record) WithData(moduleDir string, paths []string) Record {
 
 func readData(path string) (File, bool) {
 	const mostText = 64 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(path)
+	} else if err != nil || !info.Mode().IsRegular() {
 		return File{}, false
 	}
 	file, err := os.Open(path)
@@ -57,11 +59,23 @@ func readData(path string) (File, bool) {
 	case len(start) == mostText || bytes.IndexByte(start, 0) >= 0:
 		hash := sha256.New()
 		_, copyErr := io.Copy(hash, io.MultiReader(bytes.NewReader(start), file))
-		return File{Digest: hex.EncodeToString(hash.Sum(nil)[:8]), Ends: Binary}, err == nil && copyErr == nil
+		return File{Digest: hex.EncodeToString(hash.Sum(nil)[:8]), Ends: None}, err == nil && copyErr == nil
 	case bytes.Contains(start, []byte("\r\n")):
 		return File{Digest: digest(withLF(start)), Ends: CRLF}, err == nil
 	}
 	return File{Digest: digest(start), Ends: LF}, err == nil
+}
+
+// readFolder leaves out names such as .DS_Store, which are a machine's and not the game's.
+func readFolder(path string) (File, bool) {
+	entries, err := os.ReadDir(path)
+	var names []string
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			names = append(names, entry.Name())
+		}
+	}
+	return File{Digest: digest([]byte(strings.Join(names, "/"))), Ends: None}, err == nil
 }
 
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
