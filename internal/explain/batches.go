@@ -115,6 +115,6 @@ func (e *explainer) echo(r *result.Result) bool {
 		return false
 	}
 	r.Cause, r.Finding, r.Source, r.Lines = same.Cause, same.Finding, same.Source, same.Lines
-	r.Experiments, r.Fix, r.FixChecked = same.Experiments, same.Fix, same.FixChecked
+	r.Experiments, r.Fix, r.FixChecked, r.Detail, r.Proven = same.Experiments, same.Fix, same.FixChecked, same.Detail, same.Proven
 	return true
 }

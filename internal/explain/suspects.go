@@ -16,7 +16,9 @@ func rulesFor(r *result.Result) []string {
 	switch {
 	case r.Detail != "":
 		return []string{r.Detail}
-	case r.Cause == result.CauseWordSize, r.Cause == result.CauseByteOrder:
+	case r.Cause == result.CauseWordSize:
+		return []string{"word-size", "raw-memory"}
+	case r.Cause == result.CauseByteOrder:
 		return []string{"raw-memory"}
 	case r.Cause == result.CauseUnknown && r.Reason != result.Crashed:
 		return []string{"raw-memory", "clock", "environment", "cpu-count", "unstable-sort"}

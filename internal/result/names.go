@@ -100,7 +100,6 @@ const (
 	CauseLocalView    Cause = "local-view"
 	CauseDataFiles    Cause = "data-files"
 	CausePlatformCode Cause = "platform-code"
-	CauseAssembly     Cause = "assembly"
 	CauseCodeChange   Cause = "code-change"
 	CauseBuildFlags   Cause = "build-flags"
 	CauseUnknown      Cause = "unknown"

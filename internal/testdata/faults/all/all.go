@@ -1,9 +1,11 @@
-// Package all gathers every fault, so that one worker serves them all.
+// Package all gathers every fault, so that one worker serves them all. Buildfuse is apart: it needs other build flags.
 package all
 
 import (
 	"slices"
 
+	"faults/asmpick"
+	"faults/asmtag"
 	"faults/byaddress"
 	"faults/cpucount"
 	"faults/crlfmap"
@@ -34,6 +36,7 @@ import (
 	"faults/mergeload"
 	"faults/modetype"
 	"faults/nansign"
+	"faults/okanyglobal"
 	"faults/oklocale"
 	"faults/okmapsum"
 	"faults/okpeers"
@@ -48,11 +51,13 @@ import (
 	"faults/setmember"
 	"faults/shallowsnap"
 	"faults/shortundo"
+	"faults/sizeofcost"
 	"faults/sortties"
 	"faults/textheal"
 	"faults/twokeys"
 	"faults/twomatches"
 	"faults/unsavedcache"
+	"faults/vetnames"
 	"faults/wallclock"
 	"faults/whichunit"
 
@@ -61,6 +66,8 @@ import (
 
 func Scenarios() []sim.Scenario {
 	return slices.Concat(
+		asmpick.Scenarios(),
+		asmtag.Scenarios(),
 		byaddress.Scenarios(),
 		cpucount.Scenarios(),
 		crlfmap.Scenarios(),
@@ -91,6 +98,7 @@ func Scenarios() []sim.Scenario {
 		mergeload.Scenarios(),
 		modetype.Scenarios(),
 		nansign.Scenarios(),
+		okanyglobal.Scenarios(),
 		oklocale.Scenarios(),
 		okmapsum.Scenarios(),
 		okpeers.Scenarios(),
@@ -105,11 +113,13 @@ func Scenarios() []sim.Scenario {
 		setmember.Scenarios(),
 		shallowsnap.Scenarios(),
 		shortundo.Scenarios(),
+		sizeofcost.Scenarios(),
 		sortties.Scenarios(),
 		textheal.Scenarios(),
 		twokeys.Scenarios(),
 		twomatches.Scenarios(),
 		unsavedcache.Scenarios(),
+		vetnames.Scenarios(),
 		wallclock.Scenarios(),
 		whichunit.Scenarios(),
 	)
