@@ -39,6 +39,7 @@ func observe(t *testing.T, f writes) (State, structure.Watch) {
 			t.Errorf("without names the digests are %x, and with them %x (%v)", s.watch, named, err)
 		}
 	}
+	named.Hash = Hash{} // which the state has too
 	return state, named
 }
 

@@ -8,7 +8,7 @@ import (
 
 type auditCmd struct {
 	Binary string `arg:"" help:"A Go binary for amd64 or arm64 (ELF, Mach-O or PE), or for wasm."`
-	All    bool   `help:"List every fused line, not the first few of each package."`
+	All    bool   `help:"List every fused line and assembly function, not the first few of each package."`
 }
 
 func (*auditCmd) Help() string { return "Example:\n\n\tsamebits audit game.exe" }

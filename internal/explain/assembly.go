@@ -124,7 +124,7 @@ func (q *inquiry) logAssembly(ctx context.Context, run assemblyRun, off assembly
 		return nil, false, err
 	}
 	defer log.Close()
-	logged, err := playOnce(ctx, w, q.sc, run.tick, append(off.settings(), result.Setting{Variable: asmtrace.LogVariable, Value: log.Name()})...)
+	logged, err := w.TraceOrCrash(ctx, q.sc, run.tick, append(off.settings(), result.Setting{Variable: asmtrace.LogVariable, Value: log.Name()})...)
 	if err != nil {
 		return nil, false, err
 	} else if logged.Last().Hash != unlogged.Last().Hash {

@@ -238,9 +238,9 @@ func (e *explainer) findRead(ctx context.Context, r *result.Result) error {
 	if !steady {
 		return err
 	}
-	likely := r.Lines != nil
-	if err = h.findSites(ctx, r, source, h.sc.Ticks); likely && r.Proven {
-		r.Lines[len(r.Lines)-1].Note, r.Proven = "reads the file", false
+	likely, finding := r.Lines != nil, r.Finding
+	if err = h.findSites(ctx, r, source, *r.Tick); likely && r.Proven { // the source is then the likely line
+		r.Lines[len(r.Lines)-1].Note, r.Proven, r.Finding = "reads the file", false, finding
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (q *inquiry) rerun(ctx context.Context) error {
 		}
 		q.fuses[i] = w.Fingerprint.Fuses
 		before, _ := q.play(ctx, q.sides[i], q.mode(), q.sc, q.tick) // played just above
-		again, err := playOnce(ctx, w, q.sc, q.tick)
+		again, err := w.TraceOrCrash(ctx, q.sc, q.tick)
 		return slices.Equal(before.Digests, again.Digests), err
 	})
 	if err != nil {

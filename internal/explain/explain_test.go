@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/fleet/fleettest"
 	"github.com/samebits/samebits/internal/result"
@@ -17,13 +19,13 @@ import (
 )
 
 // explained returns the failures of some scenarios, leaving out those of the goldens, which are absent.
-func explained(t *testing.T, dir, pattern, run, targets string) []result.Result {
+func explained(t *testing.T, dir, pattern string, options check.Options, targets string) []result.Result {
 	t.Helper()
 	testmodule.NeedFull(t)
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the faults' causes are those against linux/amd64")
 	}
-	options := check.Options{Run: []*regexp.Regexp{regexp.MustCompile(run)}, Goldens: t.TempDir()}
+	options.Goldens = t.TempDir()
 	var err error
 	if options.Targets, err = target.Parse(targets); err != nil {
 		t.Fatal(err)
@@ -39,13 +41,35 @@ func explained(t *testing.T, dir, pattern, run, targets string) []result.Result 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(report.Results, func(r result.Result) bool { return r.Status != result.Fail || r.Check == result.Golden })
+	return slices.DeleteFunc(report.Results, func(r result.Result) bool { return !r.Faulty() || r.Check == result.Golden })
 }
+
+func only(scenario string) []*regexp.Regexp { return []*regexp.Regexp{regexp.MustCompile(scenario)} }
 
 type expectation struct {
 	cause   result.Cause
-	marked  bool // the source is the line marked FAULT
-	checked bool
+	detail  string
+	line    certainty
+	checked bool // the fix
+}
+
+// A certainty is how a result's source relates to the line marked FAULT.
+type certainty string
+
+const (
+	unmarked certainty = ""
+	likely   certainty = "likely"
+	proven   certainty = "proven"
+)
+
+func certaintyOf(r result.Result) certainty {
+	switch {
+	case r.Source == "" || !strings.Contains(r.Lines[0].Code, "// FAULT"):
+		return unmarked
+	case r.Proven:
+		return proven
+	}
+	return likely
 }
 
 func expect(t *testing.T, failures []result.Result, want map[string]expectation) {
@@ -57,7 +81,7 @@ func expect(t *testing.T, failures []result.Result, want map[string]expectation)
 			name = r.Scenario
 		}
 		seen[name] = true
-		got := expectation{r.Cause, r.Source != "" && strings.HasSuffix(r.Lines[0].Code, "// FAULT"), r.FixChecked}
+		got := expectation{r.Cause, r.Detail, certaintyOf(r), r.FixChecked}
 		if got != want[name] {
 			t.Errorf("%s on %s, %s: got %+v at %q, want %+v\n%s", r.Scenario, r.Target, r.Check, got, r.Source, want[name], strings.Join(r.Experiments, "\n"))
 		}
@@ -69,51 +93,100 @@ func expect(t *testing.T, failures []result.Result, want map[string]expectation)
 	}
 }
 
-func TestEachFaultGetsItsCause(t *testing.T) {
-	pinnable := func(cause result.Cause) expectation { return expectation{cause, true, true} }
-	expect(t, explained(t, testmodule.Faults(), "./all", "", "amd64-nofma,386,arm64,wasm"), map[string]expectation{
-		"fmafuse":      pinnable(result.CauseFusion),
-		"fmainline":    pinnable(result.CauseFusion),
-		"mathsin":      pinnable(result.CauseFusion),
-		"mathexp":      pinnable(result.CauseMathLibrary),
-		"floattoint":   {cause: result.CauseFloatToInt, marked: true},
-		"nansign":      {cause: result.CauseNaNBits},
-		"intwidth":     {cause: result.CauseWordSize},
-		"rawbytes":     {cause: result.CauseWordSize, marked: true},
-		"cpucount":     {cause: result.CauseEnvironment, marked: true},
-		"localzone":    {cause: result.CauseEnvironment, marked: true},
-		"globalid":     {cause: result.CauseProcessState, marked: true},
-		"maporder":     {cause: result.CauseUnrepeatable, marked: true},
-		"modetype":     {cause: result.CauseUnrepeatable, marked: true},
-		"whichunit":    {cause: result.CauseUnrepeatable, marked: true},
-		"setmember":    {cause: result.CauseWordSize},
-		"globalrand":   {cause: result.CauseUnrepeatable, marked: true},
-		"wallclock":    {cause: result.CauseUnrepeatable, marked: true},
-		"selectready":  {cause: result.CauseUnrepeatable, marked: true},
-		"unsavedcache": {cause: result.CauseSnapshot},
-		"shallowsnap":  {cause: result.CauseSnapshot},
-	})
+func pinnable(cause result.Cause, detail string) expectation {
+	return expectation{cause, detail, proven, true}
+}
+
+func found(cause result.Cause, detail string, line certainty) expectation {
+	return expectation{cause, detail, line, false}
+}
+
+func byChance(detail string) expectation { return found(result.CauseUnrepeatable, detail, proven) }
+
+// The faults that no check can set off are left out: fpflush and fpround take another float mode, and sortties another sort.
+func TestEachFaultGetsItsCauseAndItsLine(t *testing.T) {
+	want := map[string]expectation{
+		"fmafuse":    pinnable(result.CauseFusion, "fusion"),
+		"fmainline":  pinnable(result.CauseFusion, "fusion"),
+		"mathsin":    pinnable(result.CauseFusion, "math"),
+		"mathexp":    pinnable(result.CauseMathLibrary, "math"),
+		"asmtag":     pinnable(result.CauseAssembly, "assembly"),
+		"asmpick":    pinnable(result.CauseAssembly, "assembly"),
+		"floattoint": found(result.CauseFloatToInt, "float-to-int", proven),
+		"nansign":    found(result.CauseNaNBits, "", likely),
+		"intwidth":   found(result.CauseWordSize, "", likely),
+		"setmember":  found(result.CauseWordSize, "", likely),
+		"rawbytes":   found(result.CauseWordSize, "raw-memory", likely),
+		"sizeofcost": found(result.CauseWordSize, "word-size", likely),
+
+		"cpucount":   found(result.CauseEnvironment, "cpu-count", likely),
+		"localzone":  found(result.CauseEnvironment, "time-zone", likely),
+		"language":   found(result.CauseEnvironment, "environment", likely),
+		"globalid":   found(result.CauseProcessState, "global-write", likely),
+		"twomatches": found(result.CauseProcessState, "global-write", likely),
+		"onceonly":   found(result.CauseProcessState, "", proven),
+		"leaver":     found(result.CauseMissingInput, "", proven),
+		"peeker":     found(result.CauseObserver, "", likely),
+		"crlfmap":    found(result.CauseDataFiles, "", likely),
+		"embedcrlf":  found(result.CauseDataFiles, "", likely),
+		"dirorder":   found(result.CauseDataFiles, "", proven),
+
+		"maporder":    byChance("map-order"),
+		"twokeys":     byChance("map-order"),
+		"gobmap":      byChance("map-order"),
+		"whichunit":   byChance("map-order"),
+		"vetnames":    byChance("map-order"),
+		"heirs":       byChance("map-order"),
+		"modetype":    byChance("random"),
+		"globalrand":  byChance("random"),
+		"wallclock":   byChance("clock"),
+		"selectready": byChance("select"),
+		"racers":      byChance("goroutine-order"),
+		"pooldirty":   byChance("pool"),
+		"byaddress":   found(result.CauseUnrepeatable, "address", likely),
+
+		"unsavedcache": found(result.CauseSnapshot, "", likely),
+		"shallowsnap":  found(result.CauseSnapshot, "", likely),
+		"shortundo":    found(result.CauseSnapshot, "", likely),
+		"textheal":     found(result.CauseSnapshot, "", likely),
+		"mergeload":    found(result.CauseSnapshot, "", likely),
+		"interned":     found(result.CauseSnapshot, "global-write", likely),
+		"drawtween":    found(result.CauseLocalView, "", proven),
+		"hiddenview":   found(result.CauseLocalView, "", proven),
+		"localplayer":  found(result.CauseLocalView, "", likely),
+	}
+	if !cpu.X86.HasAVX2 {
+		delete(want, "asmpick")
+	}
+	expect(t, explained(t, testmodule.Faults(), "./all", check.Options{}, "amd64-nofma,386,arm64,wasm"), want)
+}
+
+func TestARareEventGetsItsField(t *testing.T) {
+	failures := explained(t, testmodule.Faults(), "./all", check.Options{Run: only("rareflag"), Seeds: 30}, "amd64")
+	expect(t, failures, map[string]expectation{"rareflag": found(result.CauseSnapshot, "", likely)})
 }
 
 func TestByteOrder(t *testing.T) {
-	expect(t, explained(t, testmodule.Faults(), "./all", "rawbytes", "s390x"), map[string]expectation{
-		"rawbytes": {cause: result.CauseByteOrder, marked: true},
+	expect(t, explained(t, testmodule.Faults(), "./all", check.Options{Run: only("rawbytes")}, "s390x"), map[string]expectation{
+		"rawbytes": found(result.CauseByteOrder, "raw-memory", likely),
 	})
 }
 
 // These are made to lead a careless inquiry to the wrong cause, line or fix.
 func TestIsNotMisled(t *testing.T) {
-	expect(t, explained(t, "", "./testdata/traps", "", "386,arm64"), map[string]expectation{
-		"arch-switch":      {result.CausePlatformCode, true, true},
+	expect(t, explained(t, "", "./testdata/traps", check.Options{}, "386,arm64"), map[string]expectation{
+		"arch-switch":      pinnable(result.CausePlatformCode, ""),
 		"hidden-nan":       {cause: result.CauseUnknown},
 		"nan-to-int":       {cause: result.CauseFloatToInt},
-		"two-faults":       {cause: result.CauseFusion, marked: true},
-		"table":            {result.CauseFusion, true, true},
-		"crash":            {cause: result.CauseWordSize},
-		"complex":          {result.CauseFusion, true, true},
-		"idle-exp":         {result.CauseFusion, true, true},
-		"normal":           {cause: result.CauseFusion, checked: true},
+		"two-faults":       found(result.CauseFusion, "fusion", proven),
+		"table":            pinnable(result.CauseFusion, "math"),
+		"crash":            found(result.CauseWordSize, "", proven),
+		"complex":          pinnable(result.CauseFusion, "fusion"),
+		"idle-exp":         pinnable(result.CauseFusion, "math"),
+		"normal":           {cause: result.CauseFusion, detail: "fusion", checked: true},
 		"pinning-hides-it": {cause: result.CauseUnknown},
+		"profiled":         byChance("clock"),
+		"never-ran":        found(result.CauseEnvironment, "cpu-count", likely),
 	})
 }
 

@@ -122,13 +122,8 @@ func (e *explainer) play(ctx context.Context, s side, switches pin.Switches, sc 
 			return trace.Trace{}, err
 		}
 		e.Progress.Detail("playing %v to tick %d", s, until)
-		return playOnce(ctx, w, sc, until, settings...)
+		return w.TraceOrCrash(ctx, sc, until, settings...)
 	}, s, switches, sc, until, settings)
-}
-
-// playOnce ends the trace of a run that crashes with a hash that agrees with no other worker's.
-func playOnce(ctx context.Context, w *client.Worker, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
-	return w.TraceOrCrash(ctx, sc, until, settings...)
 }
 
 // state returns a side's values at a tick, and none if it crashes on the way.

@@ -181,6 +181,7 @@ func (q *inquiry) findFusedLine(ctx context.Context, base pin.Switches, listing 
 		these = fmt.Sprintf("these %d lines", len(found))
 	}
 	tried(q.r, "fusion at %s alone: they differ by tick %d", these, q.tick)
+	q.r.Detail, q.r.Proven = "fusion", true
 	conclude(q.r, result.CauseFusion, "a fused multiply-add at %s%s", filepath.Base(q.r.Source), amongOthers(all, "fused lines"))
 
 	others := without(all, found)

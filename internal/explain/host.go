@@ -27,6 +27,8 @@ func (e *explainer) hostFault(ctx context.Context, r *result.Result) error {
 		return e.findChance(ctx, r, chance.Select, chance.Goroutines, chance.Pool)
 	case r.Cause == result.CauseSnapshot:
 		return e.findLoss(ctx, r)
+	case r.Cause == result.CauseObserver:
+		return e.findStatesChange(ctx, r)
 	case r.Cause == result.CauseLocalView:
 		return e.findPeersChange(ctx, r)
 	}

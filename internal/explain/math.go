@@ -92,6 +92,7 @@ func (q *inquiry) addCalls(calls mathCalls) {
 		addLine(q.r, m.File, m.Line, fmt.Sprintf("%v gives %v against %v", m.Call, m.Got, m.Want))
 	}
 	if len(calls.mismatches) > 0 {
+		q.r.Detail, q.r.Proven = "math", true
 		tried(q.r, "recording the calls of math %s: the same arguments give other results", calls.when)
 	}
 }

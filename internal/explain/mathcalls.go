@@ -55,7 +55,7 @@ func (q *inquiry) log(ctx context.Context, s side, switches pin.Switches, tick i
 		return calls, err
 	}
 	path := filepath.Join(dir, "calls")
-	recorded, err := playOnce(ctx, w, q.sc, tick, result.Setting{Variable: mathtrace.LogVariable, Value: path})
+	recorded, err := w.TraceOrCrash(ctx, q.sc, tick, result.Setting{Variable: mathtrace.LogVariable, Value: path})
 	if err != nil {
 		return calls, err
 	} else if recorded.Last() != unrecorded.Last() {

@@ -62,7 +62,7 @@ func (e *explainer) pastTrace(ctx context.Context, s side, sc protocol.Scenario)
 	if _, ok := w.Scenario(sc.Name); !ok {
 		return trace.Trace{}, false, nil
 	}
-	played, err := e.past.played.Get(ctx, func() (trace.Trace, error) { return playOnce(ctx, w, sc, sc.Ticks) }, s, sc)
+	played, err := e.past.played.Get(ctx, func() (trace.Trace, error) { return w.TraceOrCrash(ctx, sc, sc.Ticks) }, s, sc)
 	return played, true, err
 }
 

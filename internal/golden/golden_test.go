@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/samebits/samebits/internal/golden/provenance"
+	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
@@ -24,6 +26,32 @@ func record(name string, ticks int) Golden {
 	g := New(protocol.Scenario{Name: name, Seed: math.MaxUint64, Ticks: ticks, Players: 2}, hashes)
 	g.Package, g.Class, g.SeenOn, g.Pinned, g.Inputs = "./game", "0123456789", "arm64 go1.26.8", true, sim.Hash{7}
 	return g
+}
+
+func withProvenance(g Golden) Golden {
+	g.From = &provenance.Record{
+		Go: "go1.26.8", Source: "00112233445566ff", DataKnown: true,
+		Build:  []result.Setting{{Variable: "GOFLAGS", Value: `'-gcflags=all=-N -l'`}},
+		Locale: []result.Setting{{Variable: "LANG", Value: "tr_TR.UTF-8"}},
+		Data:   []provenance.File{{Path: "maps/a \"b\"\n# é.txt", Digest: "0123456789abcdef", Ends: provenance.CRLF}},
+	}
+	return g
+}
+
+func TestProvenanceSurvivesAnyText(t *testing.T) {
+	unknown := record("duel", 25)
+	unknown.From = new(provenance.Record)
+	for _, want := range []Golden{withProvenance(record("duel", 25)), unknown} {
+		if got, err := Parse(want.Text()); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v; want %+v", got.From, err, want.From)
+		}
+	}
+	clean := string(withProvenance(record("duel", 25)).Text())
+	for old, replacement := range map[string]string{"files 1": "files 2", " crlf ": " cr ", `locale "`: "locale ", "source ": "sauce "} {
+		if _, err := Parse([]byte(strings.Replace(clean, old, replacement, 1))); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("with %q: %v", replacement, err)
+		}
+	}
 }
 
 func TestVersion1StaysReadable(t *testing.T) {
@@ -40,7 +68,7 @@ func TestSixHundredTicksFitInSixKilobytes(t *testing.T) {
 }
 
 func TestReadsAsEditorsSave(t *testing.T) {
-	want := record("duel", 25)
+	want := withProvenance(record("duel", 25))
 	clean := string(want.Text())
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, text := range map[string]string{
@@ -94,6 +122,7 @@ func TestACopyIsNotAGolden(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(record("duel", 25).Text())
+	f.Add(withProvenance(record("duel", 5)).Text())
 	f.Fuzz(func(t *testing.T, text []byte) {
 		g, err := Parse(text)
 		if err != nil {

@@ -72,6 +72,9 @@ func (s *Stream) Tell(report *result.Report, settled []result.Result) {
 		s.told[identify(r)] = true
 	}
 	for _, warning := range Warnings(&part) {
+		if strings.Contains(warning, "\n") {
+			fmt.Fprintln(w)
+		}
 		fmt.Fprintln(w, yellow("WARN"), warning)
 	}
 	for _, f := range failures(&part) {

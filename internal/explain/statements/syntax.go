@@ -107,3 +107,9 @@ func (s Statement) Changes() bool {
 	_, counts := s.Stmt.(*ast.IncDecStmt)
 	return assigns || counts
 }
+
+// Guards reports whether a statement is an if around another.
+func (s Statement) Guards(inner Statement) bool {
+	_, isIf := s.Stmt.(*ast.IfStmt)
+	return isIf && s.File == inner.File && s.Pos() < inner.Pos() && inner.End() <= s.End()
+}

@@ -37,7 +37,7 @@ func edits() []edit {
 		renamed("runtime/proc.go", "newproc"),
 		{"runtime/select.go", `pollorder = pollorder\[:norder\]`, "$0; samebitsSelect(pollorder)"},
 		{"math/rand/rand.go math/rand/v2/rand.go hash/maphash/maphash*.go", random, "${1}SamebitsRandom"},
-		renamed("time/time.go", "Now"),
+		renamed("time/time.go", "Now|Since|Until"),
 		renamed("sync/pool.go", "Get|Put"),
 		renamed("os/file.go os/root.go", "OpenFile"),
 		renamed("os/dir_*.go", "readdir"),

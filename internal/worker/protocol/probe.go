@@ -28,10 +28,11 @@ type Phase string
 
 // The phases.
 const (
-	Stepping Phase = "step"
-	Saving   Phase = "save" // Save or MarshalBinary
-	Loading  Phase = "load" // Load or UnmarshalBinary
-	Framing  Phase = "frame"
+	Stepping  Phase = "step"
+	Saving    Phase = "save" // Save or MarshalBinary
+	Loading   Phase = "load" // Load or UnmarshalBinary
+	Framing   Phase = "frame"
+	Observing Phase = "state"
 )
 
 // Probed is what a [Probe] has seen.

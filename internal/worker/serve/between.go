@@ -45,6 +45,10 @@ func (r *run) betweenTicks() error {
 		}
 	case protocol.Interleaved:
 		r.other.step(r.scenario, r.script)
+	case protocol.Unobserved:
+		if r.Probe.Compare {
+			return r.probed(r.observe)
+		}
 	}
 	for _, disturb := range all {
 		if err := r.probed(disturb); err != nil {
@@ -71,6 +75,12 @@ func (r *run) frame() error {
 	r.peer.Frame(r.game.Simulation, r.frames)
 	r.frames++
 	return nil
+}
+
+func (r *run) observe() error {
+	defer r.note(protocol.Observing)()
+	_, err := r.hashNow()
+	return err
 }
 
 func (r *run) becomePeer() error {

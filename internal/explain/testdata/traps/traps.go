@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"runtime"
+	"time"
 
 	"github.com/samebits/samebits/sim"
 )
@@ -61,7 +62,7 @@ func Scenarios() []sim.Scenario {
 			}
 		}),
 		play("table", len(sines)-1, func(g *game, tick int) { g.X = sines[tick] }),
-		play("crash", 5, func(g *game, tick int) { g.N = make([]int64, 4)[min(tick<<29, 3)] }),
+		play("crash", 5, func(g *game, tick int) { g.N = make([]int64, 4)[min(tick<<29, 3)] }), // FAULT
 		play("complex", 2000, func(g *game, tick int) {
 			g.X = real(cmplx.Tan(complex(float64(tick)/311, 0.3))) // FAULT
 		}),
@@ -77,6 +78,19 @@ func Scenarios() []sim.Scenario {
 			for range 10000 {
 				g.N ^= int64(math.Float64bits(r.NormFloat64()))
 			}
+		}),
+		// The first reading of the clock is harmless.
+		play("profiled", 5, func(g *game, _ int) {
+			began := time.Now()
+			g.N = time.Now().UnixNano() // FAULT
+			unused = time.Since(began).Seconds()
+		}),
+		// Vet finds both lines, and the first runs only after the bad tick.
+		play("never-ran", 5, func(g *game, tick int) {
+			if tick == 5 {
+				g.X = float64(runtime.NumCPU())
+			}
+			g.N = int64(runtime.GOMAXPROCS(0)) // FAULT
 		}),
 		// Only a plain build for arm64 has assembly for Max, which keeps a NaN's payload.
 		play("pinning-hides-it", 5, func(g *game, _ int) {

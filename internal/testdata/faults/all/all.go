@@ -43,6 +43,7 @@ import (
 	"faults/okrounded"
 	"faults/okscript"
 	"faults/onceonly"
+	"faults/peeker"
 	"faults/pooldirty"
 	"faults/racers"
 	"faults/rareflag"
@@ -105,6 +106,7 @@ func Scenarios() []sim.Scenario {
 		okrounded.Scenarios(),
 		okscript.Scenarios(),
 		onceonly.Scenarios(),
+		peeker.Scenarios(),
 		pooldirty.Scenarios(),
 		racers.Scenarios(),
 		rareflag.Scenarios(),

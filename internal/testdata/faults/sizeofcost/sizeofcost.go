@@ -19,7 +19,7 @@ type Game struct {
 }
 
 func (g *Game) Step(tick int, in []sim.Input) {
-	if in[0][0]%4 == 0 {
+	if len(in[0]) > 0 && in[0][0]%4 == 0 {
 		g.Cells = append(g.Cells, cell{in[0][0], int64(in[0][1])})
 		g.Charged += int64(unsafe.Sizeof(cell{})) // FAULT
 	}
