@@ -49,7 +49,7 @@ func TestAGoldenThatIsMissingEditedOrStaleSaysSo(t *testing.T) {
 		{"digest 81e9", "digest 0000", "golden amd64 damaged", "duel.golden was edited"},
 		{"10 ac00", "10 0000", "golden amd64 damaged 10", "duel.golden was edited"},
 		{"digest", "<<<<<<< HEAD\ndigest", "golden amd64 damaged", "it holds a merge conflict"},
-		{"golden 1", "golden 9", "golden amd64 damaged", "Upgrade samebits"},
+		{"golden 2", "golden 9", "golden amd64 damaged", "Upgrade samebits"},
 	} {
 		p.write("duel.golden", strings.Replace(good, c.old, c.replacement, 1))
 		p.check(game, host).fails(c.failure).says(c.words)
