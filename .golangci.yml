@@ -60,6 +60,7 @@ linters:
             - ${base-path}/sim/worker/*.go
             - ${base-path}/internal/worker/protocol/*.go
             - ${base-path}/internal/worker/serve/*.go
+            - ${base-path}/internal/worker/search/*.go
             - ${base-path}/internal/trace/*.go
             - "!$test"
           allow:
@@ -71,6 +72,7 @@ linters:
             - github.com/samebits/samebits/internal/reach
             - github.com/samebits/samebits/internal/trace
             - github.com/samebits/samebits/internal/worker/protocol
+            - github.com/samebits/samebits/internal/worker/search
             - github.com/samebits/samebits/internal/worker/serve
             - github.com/samebits/samebits/sim
         lockstep-and-scenarios:

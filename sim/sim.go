@@ -68,6 +68,11 @@ type Scenario struct {
 	Peers []Peer
 	// RollbackLimit is the most ticks that the game ever undoes at once. 0 means 64.
 	RollbackLimit int
+
+	// LegalInput is optional, and only samebits fuzz calls it. It turns bytes that have been changed at
+	// random into an input that a player could send, and may do so in place. Without it, any bytes
+	// count as legal if they have the size of one of the script's inputs.
+	LegalInput func(player int, raw Input) Input
 }
 
 // Peer is one participant's way to run a match: as player 2, muted, with a window, as the host.

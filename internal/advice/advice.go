@@ -40,8 +40,20 @@ func (c Commands) Explain() string {
 	return c.line("explain")
 }
 
+// explainFile returns the command that looks into a replay's failure on one target.
+func (c Commands) explainFile(r result.Result) string {
+	flags := []string{r.Replay, "--targets", r.Target}
+	if r.Check.Presumes() {
+		flags = append(flags, "--strict")
+	}
+	return c.line("explain", flags...)
+}
+
 // Repeat returns the command that gives one result again.
 func (c Commands) Repeat(r result.Result) string {
+	if r.Replay != "" && r.Check != result.Toolchain {
+		return c.explainFile(r)
+	}
 	var flags []string
 	if !c.Subject.Output {
 		flags = append(flags, "--run", c.pattern(r.Scenario))

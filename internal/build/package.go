@@ -192,6 +192,16 @@ func (p *Package) IsLocal(l Listed) bool {
 	return err != nil || !filepath.IsLocal(relative)
 }
 
+// OwnImports returns the packages that the simulation is built from, less the standard library and what
+// samebits brings. Changing their flags compiles nothing else again.
+func (p *Package) OwnImports() []string {
+	harness := []string{Samebits + "/sim", Samebits + "/fixed", Samebits + "/floatprobe", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid"}
+	return slices.DeleteFunc(slices.Clone(p.Imports), func(pkg string) bool {
+		return slices.ContainsFunc(harness, func(root string) bool { return strings.HasPrefix(pkg+"/", root+"/") }) ||
+			strings.HasPrefix(pkg, Samebits+"/internal/") && !strings.Contains(pkg, "/testdata/")
+	})
+}
+
 // LocalFiles returns the Go files of the user's own packages.
 func (p *Package) LocalFiles() (paths []string) {
 	for _, l := range p.listed {

@@ -10,7 +10,7 @@ import (
 // SaveBundles writes a bundle for each of a report's divergences into a folder, and returns their paths.
 func (c *Checker) SaveBundles(ctx context.Context, dir string, report *result.Report) (paths []string, err error) {
 	for _, r := range report.Results {
-		if !bundle.Wanted(r) {
+		if !bundle.Wanted(r) || r.Replay != "" { // explain takes the replay itself
 			continue
 		}
 		t, err := c.Machine.Target(r.Target)

@@ -55,7 +55,8 @@ type Checker struct {
 	Scenarios []protocol.Scenario // those that Run selects
 	Goldens   golden.Set
 
-	commands advice.Commands
+	Commands advice.Commands
+
 	slots    chan struct{} // bounds how many scenarios play at once
 	hostRuns memo.Table[hostRun]
 
@@ -74,13 +75,13 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	if err := c.validateWaivers(); err != nil {
 		return nil, err
 	}
-	c.commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name, Runners: c.Machine.Runners}
+	c.Commands = advice.Commands{Subject: c.About, Goldens: options.Goldens, Pinned: c.Pinned, Timeout: c.Timeout, Host: c.Host.Name, Runners: c.Machine.Runners}
 	for _, sc := range c.Host.Scenarios {
-		c.commands.Scenarios = append(c.commands.Scenarios, sc.Name)
+		c.Commands.Scenarios = append(c.Commands.Scenarios, sc.Name)
 	}
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
-		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.commands.Update(), Explain: c.commands.Explain(),
+		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.Commands.Update(), Explain: c.Commands.Explain(),
 		OpenEnded: c.About.Output,
 	}
 	for _, pattern := range options.Run {
@@ -151,8 +152,8 @@ func (c *Checker) finish(results []result.Result) []result.Result {
 	for i := range results {
 		r := &results[i]
 		own, _ := c.Host.Scenario(r.Scenario)
-		if r.OtherSeed = r.Seed != own.Seed; r.Status == result.Fail {
-			r.Command = c.commands.Repeat(*r)
+		if r.OtherSeed = r.Seed != own.Seed && r.Replay == ""; r.Status == result.Fail {
+			r.Command = c.Commands.Repeat(*r)
 		}
 	}
 	return results
@@ -165,7 +166,11 @@ func (c *Checker) takeSlot() (release func()) {
 
 // newResult returns a pass.
 func newResult(sc protocol.Scenario, target string, check result.Check) result.Result {
-	return result.Result{Scenario: sc.Name, Seed: sc.Seed, Target: target, Check: check, Status: result.Pass}
+	r := result.Result{Scenario: sc.Name, Seed: sc.Seed, Target: target, Check: check, Status: result.Pass}
+	if sc.Recording != nil {
+		sc.Leaving, r.Recorded = "", &sc
+	}
+	return r
 }
 
 // diverged fails a result with what differs between two states of one tick.

@@ -98,7 +98,7 @@ func (l *lead) dropEchoes() {
 			why = "a second match already differs"
 		}
 		if r := l.verdict(check); why != "" {
-			l.settle(result.Result{Scenario: r.Scenario, Seed: r.Seed, Target: r.Target, Check: check}.Skipped(result.Blocked, why))
+			l.settle(result.Result{Scenario: r.Scenario, Seed: r.Seed, Recorded: r.Recorded, Target: r.Target, Check: check}.Skipped(result.Blocked, why))
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (c *Checker) IgnoresZone(w *client.Worker) bool {
 func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
 	wanted := func(check result.Check) bool { return slices.Contains(checks, check) }
 	chosen := slices.DeleteFunc(c.trials(sc), func(t trial) bool { return !wanted(t.check) })
-	if _, excused := c.excused(sc, ""); !excused {
+	if _, excused := c.excused(sc, ""); !excused && sc.Recording == nil { // which gets no warnings
 		chosen = append(chosen, otherInputs)
 	}
 	var (

@@ -2,19 +2,24 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
-// CheckRecording puts a scenario that has a recording through the host's checks, and compares a fleet
+// CheckRecording puts a scenario that has a recording through some of the host's checks, and compares a fleet
 // with the host on it. No golden applies. The failures have no command, since that would play the script.
-func (c *Checker) CheckRecording(ctx context.Context, sc protocol.Scenario, f fleet.Fleet) (*result.Report, error) {
-	c.Progress.Expect(1)
-	part, err := c.checkJob(ctx, job{Scenario: sc}, f, nil)
+func (c *Checker) CheckRecording(ctx context.Context, sc protocol.Scenario, f fleet.Fleet, checks ...result.Check) (*result.Report, error) {
+	host, err := c.onHost(ctx, sc, checks...)
+	if err != nil {
+		return nil, err
+	}
+	onTargets, err := c.onTargets(ctx, host, f)
 	report := c.NewReport(f)
-	report.Results, report.Warnings = append(report.Results, part.Results...), caveats(f)
+	report.Results, report.Warnings = slices.Concat(host.results, onTargets), caveats(f)
 	c.weigh(report)
+	report.Uncompared = c.uncompared(report)
 	return report, err
 }

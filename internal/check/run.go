@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/samebits/samebits/internal/fleet"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/shortpath"
 	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/worker/protocol"
@@ -17,12 +19,27 @@ import (
 // A job is one scenario with one seed.
 type job struct {
 	protocol.Scenario
-	swept bool // a further seed, which gets only the reruns, the restores and the targets
+	swept  bool   // a further seed or a replay of the corpus, which gets only [QuickChecks] and the targets
+	replay string // the file of its recording
+}
+
+// QuickChecks returns the checks on the host that depend most on what happens in a match.
+func QuickChecks() []result.Check {
+	return []result.Check{result.Rerun, result.MapOrder, result.Peer, result.Rollback, result.Rejoin, result.Reload}
+}
+
+// Matches returns what [Checker.Check] plays.
+func (c *Checker) Matches() (matches []protocol.Scenario, err error) {
+	jobs, _, err := c.jobs()
+	for _, j := range jobs {
+		matches = append(matches, j.Scenario)
+	}
+	return matches, err
 }
 
 // Check runs everything that the options ask for.
 func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
-	jobs, err := c.jobs()
+	jobs, unplayed, err := c.jobs()
 	if err != nil {
 		return nil, err
 	}
@@ -43,11 +60,12 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	}
 
 	report := c.NewReport(f)
-	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f), caveats(f))
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f), caveats(f), unplayed)
 	for _, part := range parts {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
+	dropRepeats(report.Results)
 	c.weigh(report)
 	report.Uncompared = c.uncompared(report)
 	return report, c.requireComparisons(report)
@@ -60,31 +78,44 @@ func (c *Checker) orphans() []result.Warning {
 	return c.Goldens.Orphans(c.Host.Scenarios)
 }
 
-func (c *Checker) jobs() ([]job, error) {
-	var jobs []job
+func (c *Checker) jobs() (jobs []job, warnings []result.Warning, err error) {
 	count := 0
-	for _, sc := range c.Scenarios {
-		if c.Seed != nil {
-			sc.Seed = *c.Seed
+	add := func(j job) {
+		if count++; c.Shard.Count == 0 || (count-1)%c.Shard.Count == c.Shard.Index-1 {
+			jobs = append(jobs, j)
 		}
+	}
+	for _, sc := range c.Scenarios {
+		sc.Seed = *cmp.Or(c.Seed, &sc.Seed)
 		for further := range c.Seeds + 1 {
-			if c.Shard.Count == 0 || count%c.Shard.Count == c.Shard.Index-1 {
-				jobs = append(jobs, job{sc, further > 0})
-			}
-			count++
+			add(job{Scenario: sc, swept: further > 0})
 			sc.Seed++
+		}
+		if c.Seed != nil { // which asks for one match
+			continue
+		}
+		files, unfit, err := c.Corpus(sc)
+		if warnings = append(warnings, unfit...); err != nil {
+			return nil, nil, err
+		}
+		for _, file := range files {
+			recorded := file.Match()
+			recorded.PerFloatClass = sc.PerFloatClass
+			add(job{recorded, true, shortpath.Of(file.Path)})
 		}
 	}
 	if len(jobs) == 0 {
-		return nil, fmt.Errorf("shard %d/%d has nothing to do: there are only %d runs to share out", c.Shard.Index, c.Shard.Count, count)
+		return nil, nil, fmt.Errorf("shard %d/%d has nothing to do: there are only %d runs to share out", c.Shard.Index, c.Shard.Count, count)
 	}
-	return jobs, nil
+	return jobs, warnings, nil
 }
 
 func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains []toolchainPair) (part result.Report, err error) {
 	step, checks := "check "+j.Name, result.HostChecks()
-	if j.swept {
-		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), []result.Check{result.Rerun, result.Rollback, result.Rejoin, result.Reload}
+	if j.replay != "" {
+		step, checks = "check "+j.replay, QuickChecks()
+	} else if j.swept {
+		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), QuickChecks()
 	}
 	done := c.Progress.Begin(step)
 	host, err := c.onHost(ctx, j.Scenario, checks...)
@@ -107,6 +138,9 @@ func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains
 		}
 		r.Took = time.Since(began)
 		part.Results = append(part.Results, r)
+	}
+	for i := range part.Results {
+		part.Results[i].Replay = j.replay
 	}
 	done()
 	return part, nil

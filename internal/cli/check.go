@@ -10,6 +10,7 @@ import (
 
 	"github.com/samebits/samebits/internal/check"
 	"github.com/samebits/samebits/internal/cli/command"
+	"github.com/samebits/samebits/internal/cover"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/result"
 )
@@ -24,6 +25,8 @@ type checkFlags struct {
 	Seeds   uint16    `placeholder:"N" help:"Also compare the targets, reruns and restores on the next N seeds."`
 	Shard   shard     `placeholder:"I/N" help:"Do part I of N of the work."`
 	Strict  bool      `help:"Fail on a warning too."`
+	Cover   bool      `help:"Also say how much of the simulation's code was run, and what matters of the rest."`
+	Profile string    `name:"coverprofile" placeholder:"FILE" help:"As --cover, and write a profile for go tool cover."`
 	HTML    string    `name:"html" placeholder:"FILE" help:"Write a self-contained page."`
 	JUnit   string    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	Bundles string    `placeholder:"DIR" help:"Write a bundle for each divergence, which explain can read on another machine."`
@@ -35,6 +38,7 @@ func (checkCmd) Help() string {
 	samebits check
 	samebits check ./game --targets all
 	samebits check --run '^pile' --seeds 100 --shard 1/4
+	samebits check --cover
 	samebits check --pinned --html report.html
 	samebits check ./physics --test .
 	samebits check ./cmd/headless --program --ignore '^took' -- match.replay
@@ -54,6 +58,11 @@ func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amen
 		if err != nil {
 			return err
 		}
+		// An error here, or a file that can't be written, must not cost the results.
+		var uncovered error
+		if f.Cover || f.Profile != "" {
+			r.Coverage, uncovered = cover.Measure(ctx, checker, f.Profile)
+		}
 		text := report.NewStream(streams.Out)
 		err = amend(checker, r, func(settled []result.Result) {
 			if !f.JSON {
@@ -68,9 +77,8 @@ func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, amen
 		} else if err != nil {
 			return err
 		}
-		// A file that can't be written must not cost the results.
 		verdict := f.finish(streams, text, r)
-		if err := errors.Join(f.writeFiles(streams, r), f.writeBundles(ctx, checker, r)); err != nil {
+		if err := errors.Join(uncovered, f.writeFiles(streams, r), f.writeBundles(ctx, checker, r)); err != nil {
 			return err
 		}
 		return verdict

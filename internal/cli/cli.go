@@ -30,6 +30,7 @@ type grammar struct {
 	Check   checkCmd   `cmd:"" help:"Run each scenario on each target, against its golden and the other targets."`
 	Update  updateCmd  `cmd:"" help:"Regenerate the goldens."`
 	Explain explainCmd `cmd:"" help:"Check, then find the cause, line and fix of each failure."`
+	Fuzz    fuzzCmd    `cmd:"" help:"Search for inputs that desync or crash a scenario, and shrink them."`
 	Targets targetsCmd `cmd:"" help:"List the targets and how this machine runs each."`
 	Build   buildCmd   `cmd:"" passthrough:"" help:"Run go build so that float code gives the same bits on every target."`
 	Audit   auditCmd   `cmd:"" help:"List the fused instructions and math assembly in a binary."`

@@ -68,8 +68,8 @@ func isPlayedFile(arg string) bool {
 }
 
 func (c explainCmd) explainFile(ctx context.Context, streams command.Streams) error {
-	if c.Only != nil || c.Seed != nil || c.Seeds != 0 || c.Shard != (shard{}) || c.Bundles != "" {
-		return errors.New("a file is one scenario with one seed: leave out --run, --seed, --seeds, --shard and --bundles")
+	if c.Only != nil || c.Seed != nil || c.Seeds != 0 || c.Shard != (shard{}) || c.Bundles != "" || c.Cover || c.Profile != "" {
+		return errors.New("a file is one scenario with one seed: leave out --run, --seed, --seeds, --shard, --cover and --bundles")
 	}
 	file, err := replaydiff.LoadRecording(c.From)
 	switch {

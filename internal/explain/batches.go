@@ -43,7 +43,7 @@ func groups(results []*result.Result, alike func(a, b *result.Result) bool) (par
 
 // lookAlike reports whether two failures show the same values at the same tick.
 func lookAlike(a, b *result.Result) bool {
-	return a.Scenario == b.Scenario && a.Seed == b.Seed && a.Check == b.Check && a.Against == b.Against &&
+	return a.Scenario == b.Scenario && a.Seed == b.Seed && a.Replay == b.Replay && a.Check == b.Check && a.Against == b.Against &&
 		(a.Tick == b.Tick || a.Tick != nil && b.Tick != nil && *a.Tick == *b.Tick) &&
 		slices.EqualFunc(a.Fields, b.Fields, func(x, y result.Field) bool { return x.Path == y.Path && x.Got == y.Got && x.GotBits == y.GotBits })
 }

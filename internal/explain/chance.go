@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/statements"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/toolchain/chance"
 	"github.com/samebits/samebits/internal/trace"

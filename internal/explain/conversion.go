@@ -20,7 +20,7 @@ const clampAdvice = "clamp the float to the integer's range, and rule out NaN, b
 // saturated returns the switches with which amd64's out-of-range conversions saturate, as arm64's do.
 func (q *inquiry) saturated() pin.Switches {
 	s := q.mode()
-	s.GCFlags = bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.ownPackages()).ListFlags()
+	s.GCFlags = bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.Package.OwnImports()).ListFlags()
 	return s
 }
 
@@ -78,7 +78,7 @@ func (q *inquiry) findConversion(ctx context.Context, amd64 side) error {
 	if err != nil {
 		return err
 	}
-	listing := bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.ownPackages())
+	listing := bisect.NewListing(bisect.Saturate, q.Package.Go.Dir, q.Package.OwnImports())
 	listing.Add(w.Diagnostics)
 	found, err := q.search(listing.Lines(), func(lines []bisect.Line) (bool, error) {
 		b := alike(q.mode())

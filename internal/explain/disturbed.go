@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/statements"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )

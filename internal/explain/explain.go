@@ -110,10 +110,10 @@ func (e *explainer) named(name string) (side, error) {
 }
 
 func (e *explainer) scenario(r *result.Result) protocol.Scenario {
-	if e.recorded != nil {
-		return *e.recorded
-	}
 	sc, _ := e.Host.Scenario(r.Scenario)
+	if r.Recorded != nil {
+		sc = *r.Recorded
+	}
 	if sc.Seed = r.Seed; r.Check == result.Departure {
 		sc.Leaving = protocol.Leaving(r.How)
 	}
@@ -123,7 +123,7 @@ func (e *explainer) scenario(r *result.Result) protocol.Scenario {
 // sibling returns the first result of a failure's scenario and seed that matches.
 func (e *explainer) sibling(r *result.Result, matches func(result.Result) bool) (result.Result, bool) {
 	for _, other := range e.report.Results {
-		if other.Scenario == r.Scenario && other.Seed == r.Seed && matches(other) {
+		if other.Scenario == r.Scenario && other.Seed == r.Seed && other.Replay == r.Replay && matches(other) {
 			return other, true
 		}
 	}

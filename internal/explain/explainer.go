@@ -12,9 +12,9 @@ import (
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/check"
-	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/memo"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/statements"
 	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/target"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
@@ -32,8 +32,6 @@ type explainer struct {
 	Package *build.Package // the source's
 	report  *result.Report
 	past    *past // nil without --against
-	// recorded is the match that every failure is of, if that comes from a player's file.
-	recorded *protocol.Scenario
 
 	played    memo.Table[trace.Trace]
 	vetted    memo.Table[[]vet.Finding]

@@ -31,7 +31,7 @@ type runOf struct {
 func endingsOf(report *result.Report) map[runOf]trace.Digest {
 	endings := map[runOf]trace.Digest{}
 	for _, r := range report.Results {
-		if r.Ending != (trace.Digest{}) {
+		if r.Ending != (trace.Digest{}) && r.Recorded == nil {
 			endings[runOf{r.Scenario, r.Seed, r.Target}] = r.Ending
 		}
 	}
@@ -68,7 +68,7 @@ func (q *inquiry) playFixed(ctx context.Context, switches pin.Switches, settings
 // That is so for wasm, which has no fused instruction, and whose only assembly in math is exact and stays.
 func (q *inquiry) checkedAsPinned(s side) (trace.Digest, bool) {
 	ending, ok := q.endings[runOf{q.sc.Name, q.sc.Seed, s.Name}]
-	return ending, ok && s == side{Target: s.Target} && (q.Pinned || s.GOARCH == "wasm")
+	return ending, ok && q.sc.Recording == nil && s == side{Target: s.Target} && (q.Pinned || s.GOARCH == "wasm")
 }
 
 // pinMeanwhile gets the runs for proposePinning under way. A search for a line makes one build at a time, and leaves processors idle.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/parallel"
@@ -13,16 +12,6 @@ import (
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/toolchain/pin"
 )
-
-// ownPackages returns those that the simulation is built from, less the standard library and what
-// samebits brings. Changing their flags compiles nothing else again.
-func (e *explainer) ownPackages() []string {
-	const samebits = "github.com/samebits/samebits/"
-	harness := []string{samebits + "sim", samebits + "fixed", samebits + "floatprobe", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid"}
-	return slices.DeleteFunc(slices.Clone(e.Package.Imports), func(pkg string) bool {
-		return slices.ContainsFunc(harness, func(root string) bool { return strings.HasPrefix(pkg+"/", root+"/") })
-	})
-}
 
 // whereFused builds each side that fuses with the switches, and the other as it was.
 func (q *inquiry) whereFused(s pin.Switches) builds {
@@ -66,7 +55,7 @@ func (q *inquiry) fusionInOwnCode(ctx context.Context) error {
 	if q.fuses == [2]bool{} {
 		return nil
 	}
-	listing, err := q.listFused(ctx, pin.Switches{}, q.ownPackages())
+	listing, err := q.listFused(ctx, pin.Switches{}, q.Package.OwnImports())
 	if err != nil || len(listing.Lines()) == 0 {
 		return err
 	}
@@ -136,7 +125,7 @@ func (q *inquiry) fusionAnywhere(ctx context.Context) error {
 	conclude(q.r, result.CauseFusion, "a fused multiply-add")
 	defer q.pinMeanwhile(ctx)()
 	// The user's own lines may be guilty as well as math's, and are more use to know.
-	err = q.searchPackages(ctx, q.ownPackages())
+	err = q.searchPackages(ctx, q.Package.OwnImports())
 	if err == nil && q.r.Source == "" {
 		err = q.findFusedCall(ctx)
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/build"
-	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/parallel"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/statements"
 	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
@@ -45,11 +45,7 @@ func (e *explainer) addPanic(r *result.Result) {
 
 func (e *explainer) index(ctx context.Context) *statements.Index {
 	x, _ := e.rewritten.Get(context.WithoutCancel(ctx), func() (*statements.Index, error) { // it can't fail
-		texts, recipe := map[string][]byte{}, e.source.Recipe()
-		for _, path := range e.Package.LocalFiles() {
-			texts[path] = recipe.Text(path)
-		}
-		return statements.Rewrite(texts, e.About.Entry == subject.Scenarios), nil
+		return statements.Of(e.source), nil
 	})
 	return x
 }

@@ -38,14 +38,13 @@ func Recording(ctx context.Context, checker *check.Checker, file *replaydiff.Evi
 		return nil, err
 	}
 	sc := file.Match()
-	onHost, err := checker.CheckRecording(ctx, sc, fleet.Fleet{})
+	onHost, err := checker.CheckRecording(ctx, sc, fleet.Fleet{}, result.HostChecks()...)
 	if err != nil {
 		return nil, err
 	}
 	report := checker.NewReport(built)
 	report.Results, report.Warnings = onHost.Results, append(onHost.Warnings, file.Warnings()...)
 	return report, withExplainer(ctx, checker, report, "", func(e *explainer) error {
-		e.recorded = &sc
 		return playerFile{e, file, sc}.explainAll(ctx)
 	})
 }
@@ -133,7 +132,7 @@ func (p playerFile) compareTargets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r := result.Result{Scenario: p.sc.Name, Seed: p.sc.Seed, Check: replaydiff.Check, Status: result.Pass}
+	r := result.Result{Scenario: p.sc.Name, Seed: p.sc.Seed, Recorded: &p.sc, Check: replaydiff.Check, Status: result.Pass}
 	for _, run := range runs {
 		if r.Target = run.Name; run.givesFile() {
 			p.report.Results = append(p.report.Results, r)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/samebits/samebits/internal/explain/statements"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/statements"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
 

@@ -5,12 +5,12 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/shortpath"
 	"github.com/samebits/samebits/internal/textfile"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 )
@@ -19,16 +19,11 @@ const maxSourceBytes = 64 << 20
 
 // addLine adds a line to those behind a cause. The first is the result's source.
 func addLine(r *result.Result, file string, number int, note string) {
-	line := result.Line{File: file, Line: number, Note: note}
+	line := result.Line{File: shortpath.Of(file), Line: number, Note: note}
 	// A file that can't be read, as after -trimpath, is still worth naming.
 	if text, err := textfile.Read(file, maxSourceBytes); err == nil {
 		if lines := strings.Split(string(text), "\n"); 0 < number && number <= len(lines) {
 			line.Code = fmt.Sprintf("%.200s", strings.TrimSpace(lines[number-1]))
-		}
-	}
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, file); err == nil && filepath.IsLocal(relative) {
-			line.File = relative
 		}
 	}
 	if r.Lines = append(r.Lines, line); r.Source == "" {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
-	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/vet"
 )
 
@@ -51,8 +50,7 @@ func (e *explainer) addSuspects(ctx context.Context, r *result.Result) error {
 	}
 	findings, err := e.vetted.Get(ctx, func() ([]vet.Finding, error) {
 		// Pinned spares vet the compiling of float code, which the experiments have covered.
-		return vet.Run(ctx, vet.Options{Go: e.Package.Go, Patterns: []string{e.Package.ImportPath}, Pinned: true,
-			Program: e.About.Entry == subject.Main, Tests: e.About.Entry == subject.Tests})
+		return vet.Run(ctx, vet.OptionsFor(e.source, true))
 	})
 	if errors.Is(err, vet.ErrNoSimulation) { // as for an example, which is no root of vet's
 		return nil

@@ -71,6 +71,14 @@ func (m *Meter) Detail(format string, args ...any) {
 	})
 }
 
+// Pace returns how often it is worth repeating a detail that changes all the time.
+func (m *Meter) Pace() time.Duration {
+	if m != nil && m.bar != nil {
+		return 200 * time.Millisecond
+	}
+	return 10 * time.Second
+}
+
 // Announce is Begin for a step that has details, which need a heading.
 func (m *Meter) Announce(step string) (done func()) {
 	m.locked(func() {

@@ -50,19 +50,19 @@ func fold(report *result.Report, wanted func(result.Result) bool) []failure {
 // echoesReference reports whether a target misses its golden only because it misses the host's run.
 func echoesReference(report *result.Report, r result.Result) bool {
 	return r.Check == result.Golden && r.Against != "" && slices.ContainsFunc(report.Results, func(other result.Result) bool {
-		return other.Check == result.Reference && other.Status == result.Fail && other.Scenario == r.Scenario && other.Target == r.Target
+		return other.Check == result.Reference && other.Status == result.Fail && other.Scenario == r.Scenario && other.Replay == "" && other.Target == r.Target
 	})
 }
 
 // echoesMapOrder reports whether reruns differ only as map-order has shown that they can.
 func echoesMapOrder(report *result.Report, r result.Result) bool {
 	return r.Check == result.Rerun && r.Tick != nil && slices.ContainsFunc(report.Results, func(other result.Result) bool {
-		return other.Check == result.MapOrder && other.Status == result.Fail && other.Scenario == r.Scenario && other.Seed == r.Seed && *other.Tick <= *r.Tick
+		return other.Check == result.MapOrder && other.Status == result.Fail && other.Scenario == r.Scenario && other.Seed == r.Seed && other.Replay == r.Replay && *other.Tick <= *r.Tick
 	})
 }
 
 func sameFinding(a, b result.Result) bool {
-	return a.Scenario == b.Scenario && a.Seed == b.Seed && a.Check == b.Check && a.Against == b.Against &&
+	return a.Scenario == b.Scenario && a.Seed == b.Seed && a.Replay == b.Replay && a.Check == b.Check && a.Against == b.Against &&
 		a.Message == b.Message && a.Cause == b.Cause && a.Finding == b.Finding && a.Fix == b.Fix &&
 		Summary(a.Divergence) == Summary(b.Divergence) &&
 		slices.EqualFunc(a.Fields, b.Fields, func(x, y result.Field) bool { return x.Path == y.Path && x.Got == y.Got && x.GotBits == y.GotBits })
@@ -192,6 +192,8 @@ func (f failure) details(w io.Writer) {
 		labelled("tried", experiment)
 	}
 	labelled("fix", f.Fix)
+	labelled("file", f.Replay)
+	labelled("keep", f.AsScenario)
 	if f.Reason == result.Diverged || f.Reason == result.Crashed {
 		labelled("again", f.Command)
 	}

@@ -56,7 +56,7 @@ func WriteHTML(path string, report *result.Report) error {
 	if path == "" {
 		return nil
 	}
-	layout, err := template.New("page").Funcs(template.FuncMap{"distance": distance, "visible": printable.Lines, "portable": portablePath}).Parse(pageSource)
+	layout, err := template.New("page").Funcs(template.FuncMap{"distance": distance, "visible": printable.Lines, "portable": portablePath, "covered": coverageHeadline}).Parse(pageSource)
 	if err != nil {
 		return err
 	}

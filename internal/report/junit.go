@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"path/filepath"
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/wholefile"
@@ -55,6 +56,9 @@ func WriteJUnit(path string, report *result.Report) error {
 		for _, r := range resultsOf(report, name) {
 			label := targetLabel(report, r.Target)
 			c := junitCase{Class: name, Name: fmt.Sprintf("%s on %s, seed %d", r.Check, label, r.Seed), Time: seconds(r.Took.Seconds())}
+			if r.Replay != "" {
+				c.Name += ", " + filepath.Base(r.Replay)
+			}
 			switch f := (failure{r, []string{label}}); r.Status {
 			case result.Fail:
 				c.Failure = &junitNote{f.headline(), cmp.Or(string(r.Cause), string(r.Reason)), f.String()}

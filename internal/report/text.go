@@ -41,14 +41,14 @@ type Stream struct {
 
 // An identity tells a result from the others of its report.
 type identity struct {
-	scenario, target string
-	check            result.Check
-	setting          result.Setting
-	seed             uint64
+	scenario, target, replay string
+	check                    result.Check
+	setting                  result.Setting
+	seed                     uint64
 }
 
 func identify(r result.Result) identity {
-	return identity{r.Scenario, r.Target, r.Check, r.Setting, r.Seed}
+	return identity{r.Scenario, r.Target, r.Replay, r.Check, r.Setting, r.Seed}
 }
 
 // NewStream returns a stream that has printed nothing.
@@ -59,7 +59,9 @@ func (s *Stream) Tell(report *result.Report, settled []result.Result) {
 	w := s.w
 	if !s.begun {
 		targetLines(w, report)
-		if s.begun = true; report.Files == nil {
+		if s.begun = true; report.Searches != nil {
+			searchLines(w, report)
+		} else if report.Files == nil {
 			scenarioLines(w, report)
 		}
 	}
@@ -91,6 +93,9 @@ func (s *Stream) End(report *result.Report) {
 	if report.Files != nil {
 		fileLines(w, report.Files)
 		return
+	}
+	if report.Coverage != nil {
+		coverageLines(w, *report.Coverage)
 	}
 	if fmt.Fprintln(w, tally(report)); report.Uncompared != "" {
 		fmt.Fprintln(w, yellow("NOTE"), report.Uncompared)
@@ -159,17 +164,21 @@ func scenarioLines(w io.Writer, report *result.Report) {
 		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Reason == result.Unchecked }) {
 			status = yellow("part")
 		}
-		fmt.Fprintf(w, "%s %-*s  %s\n", status, width, printable.Line(name), printable.Line(coverage(results)))
+		fmt.Fprintf(w, "%s %-*s  %s\n", status, width, printable.Line(name), printable.Line(checksLine(results)))
 	}
 }
 
-// coverage says which checks a scenario passed, failed and went without.
-func coverage(results []result.Result) string {
+// checksLine says which checks a scenario passed, failed and went without.
+func checksLine(results []result.Result) string {
 	var passed, failed, warned, inapplicable, unchecked, blocked, waived, optional []string
 	passes := map[string][]string{} // the targets on which each check passed
-	seeds := map[uint64]bool{}
+	seeds, replays := map[uint64]bool{}, map[string]bool{}
 	for _, r := range results {
-		seeds[r.Seed] = true
+		if r.Replay == "" {
+			seeds[r.Seed] = true
+		} else {
+			replays[r.Replay] = true
+		}
 		switch check := string(r.Check); {
 		case r.Status == result.Pass:
 			passed, passes[check] = appendNew(passed, check), appendNew(passes[check], r.Target)
@@ -215,6 +224,9 @@ func coverage(results []result.Result) string {
 	add("n/a: ", inapplicable)
 	if len(seeds) > 1 {
 		parts = append(parts, fmt.Sprintf("%d seeds", len(seeds)))
+	}
+	if len(replays) > 0 {
+		parts = append(parts, fmt.Sprintf("a corpus of %d", len(replays)))
 	}
 	return strings.Join(parts, "; ")
 }

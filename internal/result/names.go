@@ -32,6 +32,7 @@ const (
 	Files       Check = "files"        // data with other line ends, and folders in another order
 	Strict      Check = "strict"       // nothing: with --strict, a warning that no check of its own gave
 	Toolchain   Check = "toolchain"    // another Go release
+	Fuzz        Check = "fuzz"         // nothing: a search that found no failure, or could not be made
 	Revision    Check = "revision"     // a commit, with explain --against
 )
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
 // Report is everything that one command found.
@@ -20,6 +21,9 @@ type Report struct {
 	Files    []File    `json:"files,omitempty"` // of an update
 	// Uncompared says which of the two families, x86 and those that fuse, was left out of a check.
 	Uncompared string `json:"uncompared,omitempty"`
+
+	Coverage *Coverage `json:"coverage,omitempty"`
+	Searches []Search  `json:"searches,omitempty"` // of fuzz
 }
 
 // Version is the number of the report's format.
@@ -89,6 +93,11 @@ type Result struct {
 	Seed     uint64 `json:"seed,string"`
 	// OtherSeed says that Seed is not the scenario's own.
 	OtherSeed bool `json:"otherSeed,omitempty"`
+	// Recorded is the match, if a recording stood in for the script. Replay is then its file, if it has one.
+	Recorded *protocol.Scenario `json:"-"`
+	Replay   string             `json:"replay,omitempty"`
+	// AsScenario is the code that makes a scenario of the replay, from fuzz.
+	AsScenario string `json:"asScenario,omitempty"`
 
 	// Took is how long the runs for this result played. Checks that play together share their time evenly.
 	Took time.Duration `json:"-"`

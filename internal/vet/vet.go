@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
@@ -30,6 +31,12 @@ type Options struct {
 	Exclude        []string // patterns for the packages and files whose lines are not reported
 	Baseline       string   // a file of findings that are not reported
 	UpdateBaseline bool     // write all findings to that file first
+}
+
+// OptionsFor returns the options that vet a subject from where it starts.
+func OptionsFor(source subject.Source, pinned bool) Options {
+	pkg, entry := source.Package(), source.About().Entry
+	return Options{Go: pkg.Go, Patterns: []string{pkg.ImportPath}, Pinned: pinned, Program: entry == subject.Main, Tests: entry == subject.Tests}
 }
 
 // Finding is what [Run] finds. It is declared in package result, so that it can be printed without linking vet.

@@ -218,6 +218,11 @@ func (r *Reach) methodsOffered(v ssa.Value) (methods []*ssa.Function) {
 // Entries returns where the root's code starts: Step, State, then constructors and input scripts.
 func (r *Reach) Entries() []*Body { return slices.Concat(r.Steps, r.States, r.Starts) }
 
+// Simulating returns the entries that make the state and change it, and so neither State nor the script.
+func (r *Reach) Simulating() []*Body {
+	return slices.Concat(r.Steps, slices.DeleteFunc(slices.Clone(r.Starts), func(b *Body) bool { return slices.Contains(r.script, b.Func) }))
+}
+
 // Edges returns the ways out of a body.
 func (r *Reach) Edges(body *Body) []Edge { return r.edges[body] }
 

@@ -19,6 +19,7 @@ type Root struct {
 
 	types  []types.Type
 	starts []*ssa.Function
+	script []*ssa.Function // those of the starts that are a scenario's Input
 }
 
 // Reaches returns what each root reaches.

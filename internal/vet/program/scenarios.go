@@ -48,11 +48,10 @@ func (p *Program) scenarios() (roots []Root) {
 		if class, ok := built.fields["PerFloatClass"].(*ssa.Const); ok {
 			root.PerFloatClass = constant.BoolVal(class.Value)
 		}
-		for _, name := range []string{"New", "Input"} {
-			if value := built.fields[name]; value != nil {
-				root.starts = append(root.starts, p.funcsOf(value, true)...)
-			}
+		if input := built.fields["Input"]; input != nil {
+			root.script = p.funcsOf(input, true)
 		}
+		root.starts = slices.Concat(p.funcsOf(built.fields["New"], true), root.script)
 		if len(root.starts) > 0 {
 			roots = append(roots, root)
 		}

@@ -26,6 +26,7 @@ type Request struct {
 	Step     *Step   `json:"step,omitempty"`
 	State    *State  `json:"state,omitempty"`
 	Replay   *Replay `json:"replay,omitempty"`
+	Search   *Search `json:"search,omitempty"`
 	Save     bool    `json:"save,omitempty"`   // the game at the current tick, with MarshalBinary
 	Probed   bool    `json:"probed,omitempty"` // what the match's Probe has seen
 	Attachment
@@ -169,6 +170,7 @@ type Reply struct {
 	Replayed    *Replayed    `json:"replayed,omitempty"`
 	Saved       *Saved       `json:"saved,omitempty"`
 	Probed      *Probed      `json:"probed,omitempty"`
+	Searched    *Searched    `json:"searched,omitempty"`
 	Ending      *Ending      `json:"ending,omitempty"`
 }
 

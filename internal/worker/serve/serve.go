@@ -84,6 +84,8 @@ func (s *server) handle(request protocol.Request) (protocol.Reply, error) {
 		return s.start(*request.Start)
 	case request.Replay != nil && request.Replay.Verify != nil:
 		return s.verify(request.Replay.Verify)
+	case request.Search != nil:
+		return s.search(*request.Search)
 	case s.run == nil:
 		return protocol.Reply{}, refusal{errors.New("no match has started")}
 	case request.Step != nil && request.Step.Parallel:
@@ -117,7 +119,7 @@ func panicked(cause any, tick int) *trace.Crash {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if strings.Contains(frame.Function, "/samebits/internal/worker/serve.") {
+		if strings.Contains(frame.Function, "/samebits/internal/worker/serve.") || strings.Contains(frame.Function, "/samebits/internal/worker/search.") {
 			break
 		}
 		if !strings.HasPrefix(frame.Function, "runtime.") && !strings.Contains(frame.Function, "/samebits/sim.") {

@@ -23,6 +23,7 @@ import (
 
 	"github.com/samebits/samebits/internal/build"
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/subject"
 )
 
 // Variable is the environment variable that names the file of statements reached.
@@ -33,6 +34,9 @@ type Statement struct {
 	ast.Stmt
 	File       string
 	Line, Last int
+	Function   int // the line at which the innermost one starts
+	// Head is the part that runs first: all of it, or what comes before its first block.
+	Head [2]token.Position
 }
 
 // Index is the rewritten code.
@@ -71,6 +75,15 @@ const (
 	tellNobody = "func samebits_tell(int, bool, []interface{}) {}\n"
 )
 
+// Of rewrites a subject's own packages.
+func Of(source subject.Source) *Index {
+	texts, recipe := map[string][]byte{}, source.Recipe()
+	for _, path := range source.Package().LocalFiles() {
+		texts[path] = recipe.Text(path)
+	}
+	return Rewrite(texts, source.About().Entry == subject.Scenarios)
+}
+
 // Rewrite rewrites files, which are given by their paths. A worker says that the program has package serve in it.
 func Rewrite(texts map[string][]byte, worker bool) *Index {
 	x, packages := &Index{Files: map[string]string{}, All: []Statement{{}}}, map[string]string{}
@@ -99,16 +112,19 @@ func (x *Index) rewrite(positions *token.File, file *ast.File, text []byte) stri
 		text string
 	}
 	var insertions []insertion
-	for node := range ast.Preorder(file) {
+	at := func(pos token.Pos) token.Position { return positions.PositionFor(pos, false) }
+	ast.PreorderStack(file, nil, func(node ast.Node, outer []ast.Node) bool {
 		for _, s := range listOf(node) {
 			number := len(x.All)
-			x.All = append(x.All, Statement{s, positions.Name(), positions.PositionFor(s.Pos(), false).Line, positions.PositionFor(s.End(), false).Line})
+			x.All = append(x.All, Statement{s, positions.Name(), at(s.Pos()).Line, at(s.End()).Line, at(innermostFunction(outer)).Line,
+				[2]token.Position{at(s.Pos()), at(headEnd(s))}})
 			insertions = append(insertions, insertion{positions.Offset(s.Pos()), fmt.Sprintf("samebits_before(%d); ", number)})
 			if values, simple := assigned(s); simple {
 				insertions = append(insertions, insertion{positions.Offset(s.End()), fmt.Sprintf("; samebits_after(%d%s)", number, values)})
 			}
 		}
-	}
+		return true
+	})
 	slices.SortStableFunc(insertions, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
 	var rewritten strings.Builder
 	done := 0
@@ -118,6 +134,25 @@ func (x *Index) rewrite(positions *token.File, file *ast.File, text []byte) stri
 		done = in.at
 	}
 	return rewritten.String() + string(text[done:])
+}
+
+func innermostFunction(outer []ast.Node) token.Pos {
+	for _, node := range slices.Backward(outer) {
+		switch node.(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			return node.Pos()
+		}
+	}
+	return token.NoPos
+}
+
+func headEnd(s ast.Stmt) token.Pos {
+	for node := range ast.Preorder(s) {
+		if block, ok := node.(*ast.BlockStmt); ok {
+			return block.Lbrace + 1
+		}
+	}
+	return s.End()
 }
 
 func listOf(node ast.Node) []ast.Stmt {

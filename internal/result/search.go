@@ -1,0 +1,55 @@
+package result
+
+import (
+	"regexp"
+	"slices"
+)
+
+// Search is what fuzz did with one scenario.
+type Search struct {
+	Scenario   string  `json:"scenario"`
+	Seed       uint64  `json:"seed,string"` // of the search
+	Executions int     `json:"executions"`
+	Ticks      int64   `json:"ticks"`
+	Seconds    float64 `json:"seconds"`
+	// Taken of the instrumented code's Branches were reached, and Before by the script, the corpus and the given replays.
+	Branches int `json:"branches"`
+	Taken    int `json:"taken"`
+	Before   int `json:"before"`
+	Played   int `json:"played"` // matches that went through the checks
+	Kept     int `json:"kept"`   // in the corpus
+	Finds    int `json:"finds"`
+}
+
+// Coverage is how much of the code that New and Step can reach was run.
+type Coverage struct {
+	Statements int `json:"statements"`
+	Ran        int `json:"ran"`
+	// Hazards are vet's findings at lines that never ran, and Functions those never entered, the largest first.
+	Hazards   []Line `json:"hazards,omitempty"`
+	Functions []Line `json:"functions,omitempty"`
+}
+
+// Percent returns the share of the statements that ran.
+func (c Coverage) Percent() float64 { return 100 * float64(c.Ran) / float64(max(c.Statements, 1)) }
+
+var element = regexp.MustCompile(`\[[^]]*\]`)
+
+// IsLike reports whether two failures look like the work of one cause: a crash at one line, or one check that sees a common field.
+func (r Result) IsLike(other Result) bool {
+	byChance := func(r Result) bool { return r.Check == Rerun || r.Check == MapOrder }
+	switch {
+	case r.Reason != other.Reason || r.Crash != other.Crash:
+		return false
+	case len(r.Stack) > 0 && len(other.Stack) > 0:
+		return r.Stack[0] == other.Stack[0]
+	case r.Check != other.Check && (!byChance(r) || !byChance(other)):
+		return false
+	}
+	fields := map[string]bool{}
+	for _, field := range r.Fields {
+		fields[element.ReplaceAllString(field.Path, "")] = true
+	}
+	return len(r.Fields)+len(other.Fields) == 0 ||
+		slices.ContainsFunc(other.Fields, func(field Field) bool { return fields[element.ReplaceAllString(field.Path, "")] })
+}

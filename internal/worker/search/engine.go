@@ -1,0 +1,216 @@
+// Package search is the worker's half of samebits fuzz: it mutates matches, plays them, and says which went further.
+//
+// It runs in a build whose simulation is compiled with -d=libfuzzer. The compiler then counts each branch, and
+// calls a hook for each comparison of integers. A match goes further if it takes a new branch, brings two
+// operands closer than ever, or gives a field of the state a new extreme. Such a build is inlined differently
+// from one that ships, so nothing here is a verdict: package fuzz has the real builds judge.
+//
+// An [Engine] forgets what a batch has found. It learns only from the pool that it is sent, so a batch gives
+// the same result in any process, and in any order.
+package search
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+)
+
+// MostInputs bounds a match that is searched from, as its ticks times its players.
+const MostInputs = 1 << 18
+
+// Host is what an engine needs of its worker.
+type Host struct {
+	Counters []byte
+	// Alive is called now and then between ticks, and Announce before each match of a batch that asks for it.
+	Alive    func()
+	Announce func(protocol.Match)
+	// Panicked is called from a deferred function.
+	Panicked func(cause any, tick int) *trace.Crash
+}
+
+// Engine searches one scenario. There can be only one in a process.
+type Engine struct {
+	Host
+	scenario sim.Scenario
+	script   protocol.Match
+	pool     []*protocol.Entry // by id, without those that crash
+	best     map[protocol.Goal]uint16
+
+	// A batch's own.
+	dice    *rand.Rand
+	undo    []protocol.Gain // the levels that it has displaced
+	untaken []uint32        // branches
+	work    int64           // a measure of time that is the same on every machine
+	outcome protocol.Searched
+
+	// A match's own.
+	tick      int
+	gains     map[protocol.Goal]protocol.Gain
+	listening bool // to this tick's comparisons
+	operands  []operands
+
+	shownAlive time.Time
+
+	patience, busiest int64 // comparisons in one tick: the most allowed, and the most seen
+}
+
+// New plays the script once, which also fills whatever the simulation sets up on first use.
+func New(host Host, sc sim.Scenario) *Engine {
+	e := &Engine{Host: host, scenario: sc, best: map[protocol.Goal]uint16{}, patience: math.MaxInt64}
+	e.script = protocol.Match{Seed: sc.Seed, Players: sc.Players}
+	for tick := 1; tick <= min(sc.Ticks, MostInputs/sc.Players); tick++ {
+		for _, input := range sc.Inputs(tick) {
+			e.script.Inputs = append(e.script.Inputs, slices.Clone(input))
+		}
+	}
+	for site := range closest {
+		closest[site] = math.MaxUint64
+	}
+	e.begin(0)
+	e.play(e.script, hearNothing, nil)
+	e.patience = max(20_000_000, 200*e.busiest)
+	return e
+}
+
+// Answer does one job.
+func (e *Engine) Answer(job protocol.Search) (_ *protocol.Searched, err error) {
+	defer func() { // the simulation's own panics never come this far
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the LegalInput of %s must take any bytes: %s", e.scenario.Name, e.Panicked(cause, 0).What)
+		}
+	}()
+	e.begin(0)
+	e.pool = slices.DeleteFunc(e.pool, func(entry *protocol.Entry) bool { return slices.Contains(job.Drop, entry.ID) })
+	for _, entry := range job.Add {
+		for _, gain := range entry.Gains {
+			e.setBest(gain.Goal, max(gain.Level, e.best[gain.Goal]))
+		}
+		if entry.Crash == nil && entry.Ticks() > 0 {
+			e.pool = append(e.pool, entry)
+		}
+	}
+	switch e.begin(cmp.Or(job.Batch, new(protocol.Batch)).Seed); {
+	case job.Survey:
+		e.outcome.Match, e.outcome.Branches, e.outcome.Inert = &e.script, len(e.Counters), e.inert()
+	case job.Try != nil:
+		e.try(*job.Try)
+	case job.Legal != nil:
+		e.outcome.Match = new(e.legal(*job.Legal))
+	case job.Batch != nil && len(e.pool) > 0:
+		e.batch(job.Batch.Announce)
+	default:
+		return nil, errors.New("there is nothing to search from")
+	}
+	return &e.outcome, nil
+}
+
+// begin forgets the last job.
+func (e *Engine) begin(seed uint64) {
+	for _, displaced := range slices.Backward(e.undo) {
+		e.setBest(displaced.Goal, displaced.Level)
+	}
+	e.dice, e.undo, e.untaken, e.work, e.outcome = rand.New(rand.NewPCG(seed, 0)), e.undo[:0], e.untaken[:0], 0, protocol.Searched{}
+	taken := make([]bool, len(e.Counters))
+	for goal := range e.best {
+		if goal.Kind == protocol.Branch {
+			taken[goal.Key] = true
+		}
+	}
+	for branch := range e.Counters {
+		if e.Counters[branch] = 0; !taken[branch] {
+			e.untaken = append(e.untaken, uint32(branch))
+		}
+	}
+}
+
+func (e *Engine) setBest(goal protocol.Goal, level uint16) {
+	if e.best[goal] = level; level == 0 {
+		delete(e.best, goal)
+	}
+	if goal.Kind == protocol.Comparison {
+		closest[goal.Key] = leastOf(farthest - level)
+	}
+}
+
+// gain notes a level, if it is the best yet.
+func (e *Engine) gain(goal protocol.Goal, level uint16) {
+	if before := e.best[goal]; level > before {
+		e.undo = append(e.undo, protocol.Gain{Goal: goal, Level: before})
+		e.setBest(goal, level)
+		e.gains[goal] = protocol.Gain{Goal: goal, Level: level, Tick: e.tick}
+	}
+}
+
+// batch takes about 20 ms, or one match if that takes longer.
+func (e *Engine) batch(announce bool) {
+	const batchWork = 5_000_000
+	run := func(m protocol.Match, listenAt int) {
+		if announce {
+			e.Announce(m)
+		}
+		e.execute(m, listenAt)
+	}
+	for e.work < batchWork {
+		m := e.choose()
+		if e.dice.IntN(8) > 0 {
+			run(m.mutated(), hearNothing)
+			continue
+		}
+		run(m.With(m.Between(0, m.focus)), m.focus)
+		for _, answer := range m.answers(e.operands) {
+			run(answer, hearNothing)
+		}
+	}
+}
+
+// try keeps all of a match's ticks, since the user has chosen them.
+func (e *Engine) try(m protocol.Match) {
+	if e.execute(m, hearNothing); e.outcome.Entries != nil && e.outcome.Entries[0].Crash == nil {
+		e.outcome.Entries[0].Match = m
+	}
+}
+
+// inert reports whether random inputs leave every state as the script has it.
+func (e *Engine) inert() bool {
+	const tries, mostTicks = 8, 600
+	ending := func(m protocol.Match) (hash sim.Hash) {
+		defer func() { _ = recover() }() // which is a difference too
+		defer e.attend()()
+		sc := e.scenario
+		match, err := sim.Start(sc)
+		for tick := 1; tick <= m.Ticks() && err == nil; tick++ {
+			left = e.patience
+			err = match.Step(copied(m.Between(tick-1, tick)))
+			e.showAlive()
+		}
+		return match.Hash()
+	}
+	script := e.script.With(e.script.Between(0, min(e.script.Ticks(), mostTicks)))
+	usual := ending(script)
+	for range tries {
+		m := mutant{Engine: e, Match: script.With(slices.Clone(script.Inputs))}
+		for i := range m.Inputs {
+			m.set(i, m.noise(m.like(i)))
+		}
+		if ending(m.Match) != usual {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Engine) legal(m protocol.Match) protocol.Match {
+	edit := mutant{Engine: e, Match: m}
+	for i, input := range m.Inputs {
+		edit.set(i, input)
+	}
+	return edit.Match
+}

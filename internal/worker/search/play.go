@@ -1,0 +1,235 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/samebits/samebits/internal/trace"
+	"github.com/samebits/samebits/internal/worker/protocol"
+	"github.com/samebits/samebits/sim"
+)
+
+const hearNothing = -1
+
+// execute plays a match, and adds it to the outcome if it has gone further than any other.
+func (e *Engine) execute(m protocol.Match, listenAt int) {
+	// What a new branch does to the state may take some ticks to show.
+	const aftermath = 32
+	e.outcome.Executions++
+	undone := len(e.undo)
+	crash := e.play(m, listenAt, nil)
+	if crash != nil {
+		// Its gains are left for a match that survives them.
+		for _, displaced := range slices.Backward(e.undo[undone:]) {
+			e.setBest(displaced.Goal, displaced.Level)
+		}
+		e.undo, e.gains = e.undo[:undone], map[protocol.Goal]protocol.Gain{}
+		if e.takeCounted(); crash.Tick > 0 || m.Seed == e.script.Seed { // a scenario need not start with another seed
+			e.gain(crashGoal(crash), 1)
+		}
+	} else if counted := e.takeCounted(); counted != nil {
+		e.placeBranches(m, counted)
+	}
+	if len(e.gains) == 0 {
+		return
+	}
+	gains := slices.SortedFunc(maps.Values(e.gains), func(a, b protocol.Gain) int {
+		return cmp.Or(a.Tick-b.Tick, cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key))
+	})
+	kept := m.With(m.Between(0, min(m.Ticks(), gains[len(gains)-1].Tick+aftermath)))
+	e.outcome.Entries = append(e.outcome.Entries, &protocol.Entry{Match: kept, Gains: gains, Crash: crash, Execution: e.outcome.Executions})
+}
+
+func crashGoal(crash *trace.Crash) protocol.Goal {
+	place := string(crash.Kind)
+	if len(crash.Stack) > 0 {
+		place = fmt.Sprint(crash.Stack[0])
+	}
+	return protocol.Goal{Kind: protocol.Crashing, Key: uint32(xxh3.HashString(place))}
+}
+
+// takeCounted returns the untaken branches whose counters have moved, and resets those.
+func (e *Engine) takeCounted() (counted []uint32) {
+	for _, branch := range e.untaken {
+		if e.Counters[branch] != 0 {
+			counted, e.Counters[branch] = append(counted, branch), 0
+		}
+	}
+	e.work += int64(len(e.untaken) / 4)
+	return counted
+}
+
+// placeBranches plays a match again to find the tick of each new branch. That also leaves out those which
+// only a first use takes, or the scenario's LegalInput.
+func (e *Engine) placeBranches(m protocol.Match, counted []uint32) {
+	first := e.gains
+	e.play(m, hearNothing, func() {
+		for _, branch := range counted {
+			if e.Counters[branch] != 0 {
+				e.gain(protocol.Goal{Kind: protocol.Branch, Key: branch}, 1)
+			}
+		}
+	})
+	maps.Copy(e.gains, first)
+	e.untaken = slices.DeleteFunc(e.untaken, func(branch uint32) bool {
+		_, found := slices.BinarySearch(counted, branch)
+		return found
+	})
+}
+
+// attend has the hooks report to the engine, until the function that it returns is called.
+func (e *Engine) attend() (done func()) {
+	e.tick, e.gains = 0, map[protocol.Goal]protocol.Gain{}
+	e.setWatch(e)
+	return func() { e.setWatch(nil) }
+}
+
+// play notes the operands of one tick, and calls afterTick, if there is one, from tick 0 on.
+func (e *Engine) play(m protocol.Match, listenAt int, afterTick func()) (crash *trace.Crash) {
+	defer e.attend()()
+	defer func() {
+		cause := recover()
+		if e.listening = false; cause == (overrun{}) {
+			crash, e.work = &trace.Crash{Kind: trace.Hung, Tick: e.tick, What: "the tick does not end"}, e.work+e.patience
+		} else if cause != nil {
+			crash = e.Panicked(cause, e.tick)
+		}
+	}()
+	if listenAt != hearNothing {
+		e.operands = e.operands[:0]
+	}
+	game, inputs := e.scenario.New(m.Seed), copied(m.Inputs)
+	e.work += 500 + e.patience - left + int64(len(inputs))
+	for nextLook, allowed := 0, e.patience; ; {
+		// Naming a value costs about as much as 30 comparisons, so a large state is looked at seldom.
+		if left = e.patience; e.tick == nextLook || e.tick == m.Ticks() {
+			values, err := e.look(game)
+			if err != nil {
+				return &trace.Crash{Kind: trace.Erred, Tick: e.tick, What: err.Error()}
+			}
+			nextLook, e.work = e.tick+4+values/2, e.work+200+30*int64(values)
+		}
+		if afterTick != nil {
+			afterTick()
+		}
+		if e.tick == m.Ticks() {
+			return nil
+		}
+		e.tick++
+		if e.listening, allowed = e.tick == listenAt, e.patience; e.listening {
+			allowed = 0
+		}
+		left = allowed
+		game.Step(e.tick, inputs[(e.tick-1)*m.Players:][:m.Players:m.Players])
+		made := allowed - left
+		e.listening, left, e.busiest, e.work = false, e.patience, max(e.busiest, made), e.work+10+made
+		e.outcome.Ticks++
+		e.showAlive()
+	}
+}
+
+// showAlive goes by the clock, and may run generic code that was instrumented for the simulation. So the hooks must not hear it.
+func (e *Engine) showAlive() {
+	if time.Since(e.shownAlive) > 100*time.Millisecond {
+		e.setWatch(nil)
+		e.Alive()
+		e.setWatch(e)
+		e.shownAlive = time.Now()
+	}
+}
+
+func (e *Engine) setWatch(to *Engine) {
+	watch.Lock()
+	defer watch.Unlock()
+	watch.engine, left = to, e.patience
+}
+
+// copied returns inputs that a simulation may keep or change.
+func copied(inputs []sim.Input) []sim.Input {
+	size := 0
+	for _, input := range inputs {
+		size += len(input)
+	}
+	copies, memory := make([]sim.Input, len(inputs)), make([]byte, size)
+	for i, input := range inputs {
+		if input != nil {
+			n := copy(memory, input)
+			copies[i], memory = memory[:n:n], memory[n:]
+		}
+	}
+	return copies
+}
+
+// The directions in which a field can be extreme.
+const (
+	high = iota
+	low
+	tiny
+	many
+	directions
+)
+
+// look notes the extremes of a state, and returns how many values it has. All elements of a collection count as one field.
+func (e *Engine) look(game sim.Simulation) (values int, err error) {
+	state, err := sim.Capture(game)
+	levels := map[uint32]*[directions]uint16{}
+	counts := map[uint32]uint64{}
+	for _, field := range state.Fields() {
+		key := fieldKey(field.Path)
+		if values, counts[key] = values+1, counts[key]+1; levels[key] == nil {
+			levels[key] = new([directions]uint16)
+		}
+		if number, ok := field.Value.Number(); ok {
+			direction, level := extremity(number)
+			levels[key][direction] = max(levels[key][direction], level)
+		}
+	}
+	watch.Lock()
+	defer watch.Unlock()
+	for key, reached := range levels {
+		reached[many] = magnitude(counts[key])
+		for direction, level := range reached {
+			e.gain(protocol.Goal{Kind: protocol.Extreme, Key: key*directions + uint32(direction)}, level)
+		}
+	}
+	return values, err
+}
+
+// fieldKey is FNV-1a of a path without what stands in brackets.
+func fieldKey(path string) uint32 {
+	key, inside := uint32(2166136261), false
+	for i := range len(path) {
+		if c := path[i]; c == '[' || c == ']' {
+			inside = c == '['
+		} else if !inside {
+			key = (key ^ uint32(c)) * 16777619
+		}
+	}
+	return key
+}
+
+// extremity is fine among the integers, and coarse beyond them and towards zero, where there are a thousand exponents.
+func extremity(number float64) (direction int, level uint16) {
+	const step = 16
+	if number < 0 {
+		direction = low
+	}
+	_, exponent := math.Frexp(number)
+	switch size := math.Abs(number); {
+	case math.IsNaN(size):
+		return tiny, math.MaxUint16
+	case math.IsInf(size, 0):
+		return direction, math.MaxUint16
+	case size >= 1<<63:
+		return direction, farthest + uint16(exponent/step)
+	case size >= 1 || size == 0:
+		return direction, magnitude(uint64(size))
+	}
+	return tiny, 1 + uint16(-exponent/step)
+}
