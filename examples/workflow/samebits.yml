@@ -13,6 +13,8 @@ permissions:
 env:
   # The folder of the go.mod that has the tool.
   MODULE_DIR: "."
+  # The package that has Scenarios, from there.
+  PACKAGE: "./scenarios"
   # Make this "true" if you ship with samebits build.
   PINNED: "false"
 
@@ -58,7 +60,7 @@ jobs:
         env:
           REPORTS: ${{ github.workspace }}/reports
         run: >-
-          go tool samebits check ./scenarios --targets "$TARGETS" --pinned="$PINNED"
+          go tool samebits check "$PACKAGE" --targets "$TARGETS" --pinned="$PINNED"
           --html "$REPORTS/report.html" --junit "$REPORTS/junit.xml" --bundles "$REPORTS"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
@@ -77,7 +79,7 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y qemu-user
       - name: Regenerate the goldens
         working-directory: ${{ env.MODULE_DIR }}
-        run: go tool samebits update ./scenarios --pinned="$PINNED"
+        run: go tool samebits update "$PACKAGE" --pinned="$PINNED"
       # One scenario that update refuses does not hold back the others.
       - name: Make the patch
         if: ${{ !cancelled() }}

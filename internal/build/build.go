@@ -35,9 +35,11 @@ func Mode(pinned bool) Variant {
 // Remark says for a reader how the variant differs from a plain build, after a comma.
 func (v Variant) Remark() string {
 	switch s := v.Switches; {
+	case v.Chance:
+		return ", with hooks that vary the order of maps"
 	case len(s.GCFlags) > 0:
 		return ", with chosen lines compiled another way"
-	case v.Chance || v.Serve != "" || len(v.Files) > 0 || len(s.Overlay) > 0:
+	case v.Serve != "" || len(v.Files) > 0 || len(s.Overlay) > 0:
 		return ", with some code replaced"
 	case s.NoFusion && s.PureMath:
 		return ", pinned"

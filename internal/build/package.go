@@ -188,6 +188,11 @@ func (p *Package) IsLocal(l Listed) bool {
 	if l.Standard || l.Module == nil || l.Module.Path == Samebits && !l.Module.Main {
 		return false
 	}
+	// In samebits' own module, the library is not the game.
+	if inner, ours := strings.CutPrefix(l.ImportPath, Samebits+"/"); ours && l.Module.Path == Samebits && l.ImportPath != p.ImportPath &&
+		!strings.HasPrefix(inner, "scenarios") && !strings.Contains(inner, "/testdata/") {
+		return false
+	}
 	relative, err := filepath.Rel(p.Settings.GOMODCACHE, l.Dir)
 	return err != nil || !filepath.IsLocal(relative)
 }
@@ -205,9 +210,7 @@ func (p *Package) OwnImports() []string {
 // LocalFiles returns the Go files of the user's own packages.
 func (p *Package) LocalFiles() (paths []string) {
 	for _, l := range p.listed {
-		// In samebits' own module, the library is not the game.
-		inner, ours := strings.CutPrefix(l.ImportPath, Samebits+"/")
-		if !p.IsLocal(l) || ours && l.DepOnly && !strings.HasPrefix(inner, "scenarios") && !strings.Contains(inner, "/testdata/") && l.Module.Path == Samebits {
+		if !p.IsLocal(l) {
 			continue
 		}
 		for _, name := range slices.Concat(l.GoFiles, l.CgoFiles) {

@@ -82,7 +82,7 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	c.Goldens = golden.Set{
 		Store:     golden.Store(cmp.Or(options.Goldens, filepath.Join(c.About.ModuleDir, "goldens"))),
 		ModuleDir: c.About.ModuleDir, Owner: c.About.Owner, Pinned: c.Pinned, Profile: c.About.Profile, Update: c.Commands.Update(), Explain: c.Commands.Explain(),
-		OpenEnded: c.About.Output,
+		OpenEnded: c.About.Output, Scenarios: c.Commands.Scenarios,
 	}
 	for _, pattern := range options.Run {
 		if !slices.ContainsFunc(c.Host.Scenarios, func(sc protocol.Scenario) bool { return pattern.MatchString(sc.Name) }) {

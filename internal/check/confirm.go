@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
@@ -43,7 +44,7 @@ func (c *Checker) confirm(ctx context.Context, sc protocol.Scenario, l lead) (le
 	}
 	for _, first := range failed {
 		if slices.ContainsFunc(again.results, func(o verdict) bool {
-			return o.trial.repeats == first.trial.repeats && o.How != result.InParallel && (o.Status != result.Fail || *o.Tick != *first.Tick)
+			return o.trial.repeats == first.trial.repeats && o.How != result.InParallel && (o.Status != result.Fail || *o.Tick != *first.Tick || !sameValues(o.Fields, first.Fields))
 		}) {
 			return l.endedBy(byChance(first)), nil
 		}
@@ -56,6 +57,30 @@ func (c *Checker) confirm(ctx context.Context, sc protocol.Scenario, l lead) (le
 		}
 	}
 	return l, nil
+}
+
+// sameValues leaves out a run whose values could not be had.
+func sameValues(a, b []result.Field) bool {
+	return a == nil || b == nil || slices.EqualFunc(a, b, func(x, y result.Field) bool { return x.Path == y.Path && x.Got == y.Got })
+}
+
+// crashByChance returns the reference's crash as an error, unless it depends on the order of a map, or does not always happen.
+func (c *Checker) crashByChance(ctx context.Context, sc protocol.Scenario, crash *trace.Crash, hooked Hooked, tryOrder bool) (l lead, err error) {
+	rerun := newResult(sc, c.Host.Name, result.Rerun)
+	if tryOrder {
+		if r, proven, err := proveOrder(ctx, hooked, sc); proven || err != nil {
+			return lead{results: []verdict{{Result: rerun.Skipped(result.Blocked, "it depends on the order of a map")}, {Result: r}}}, err
+		}
+	}
+	for range reruns {
+		_, err := c.Host.Trace(ctx, sc, crash.Tick)
+		if again, crashed := trace.AsCrash(err); err == nil || crashed && again.Tick != crash.Tick {
+			return l.endedBy(noted(rerun.Crashed(crash), "another run did not crash at that tick")), nil
+		} else if !crashed {
+			return l, err
+		}
+	}
+	return l, crash
 }
 
 // byChance turns a trial's failure that did not repeat into a rerun's.

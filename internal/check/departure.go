@@ -23,7 +23,7 @@ func (c *Checker) checkDeparture(ctx context.Context, sc protocol.Scenario, pair
 		result result.Result
 	}
 	pair[0].check, pair[1].check = result.Departure, result.Departure
-	runs := []run{{pair[0], protocol.FirstToLast}, {pair[1], protocol.FirstToLast}, {trial{mode: protocol.Unobserved}, protocol.LastToFirst}}
+	runs := []run{{pair[0], protocol.FirstToLast}, {pair[1], protocol.FirstToLast}, {pair[0], protocol.LastToFirst}, {pair[1], protocol.LastToFirst}}
 	endings, err := parallel.Map(ctx, runs, func(ctx context.Context, one run) (e ending, err error) {
 		sc := sc
 		sc.Leaving, e.result = one.leaving, newResult(sc, c.Host.Name, result.Departure)
@@ -51,12 +51,15 @@ func (c *Checker) checkDeparture(ctx context.Context, sc protocol.Scenario, pair
 		}
 	}
 	r := endings[0].result
-	tick, differs := endings[0].trace.FirstDifference(endings[1].trace)
+	tick, differs := 0, false
+	for i := 0; i < len(runs) && !differs; i += 2 {
+		tick, differs = endings[i].trace.FirstDifference(endings[i+1].trace)
+		sc.Leaving = runs[i].leaving
+	}
 	if !differs {
 		return r, nil
 	}
 
-	sc.Leaving = protocol.FirstToLast
 	l, err := leadTrials(ctx, c.Host, sc, append(slices.Repeat([]trial{{check: result.Departure}}, furtherReruns), pair[:]...))
 	if err != nil {
 		r, err = crashed(r, err)

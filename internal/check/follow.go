@@ -84,6 +84,9 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		} else if f.how == result.Interleaved && f.repeats == 0 {
 			f.how = result.InParallel
 			f.agrees, f.err = f.session.FollowTwice(reference.Digests)
+			if f.session.Alone {
+				f.trial = trial{check: result.Rerun}
+			}
 			if err := l.retire(ctx, f, w, sc, nil); err != nil {
 				return l, err
 			}
@@ -101,10 +104,8 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 // follow plays on to the last of some digests. A trial in new processes moves to one a few times on the way,
 // where the package variables have seen nothing of the match.
 func (f *follower) follow(ctx context.Context, w *client.Worker, sc protocol.Scenario, digests []trace.Digest) (agrees bool, err error) {
-	const moves = 4
-	for move := 0; move < moves && f.how == result.NewProcess; move++ {
-		tick := int(int64(sc.Ticks)*int64(2*move+1)/(2*moves)) | 1 // games do much at even ticks
-		if tick <= f.session.Tick() || tick >= min(len(digests), sc.Ticks) {
+	for _, tick := range sc.JoinTicks() {
+		if f.how != result.NewProcess || tick <= f.session.Tick() || tick >= min(len(digests), sc.Ticks) {
 			continue
 		}
 		if agrees, err := f.session.Follow(digests[:tick+1]); !agrees {
@@ -190,13 +191,15 @@ func (f *follower) compare(r result.Result, sc protocol.Scenario, wantAt func(ti
 
 // describe adds to a failure what its trial did.
 func (f *follower) describe(r result.Result) result.Result {
-	if r.Peer, r.How = f.peer, f.how; len(f.settings) == 1 {
+	if r.Peer, r.How, r.Mode = f.peer, f.how, f.mode; len(f.settings) == 1 {
 		r.Setting = f.settings[0]
 	}
 	if f.how == result.NewProcess && f.joined > 0 {
 		r = noted(r, fmt.Sprintf("it was saved at tick %d, and loaded in a new process", f.joined))
 	}
 	switch {
+	case f.session != nil && f.session.Alone:
+		return noted(r, "one of many matches in a row differed, so it is rare")
 	case f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0:
 		r.Message += "\nIf the engine allows only one match in a process, say so in the scenario's Waive."
 	case len(f.settings) > 1:

@@ -38,7 +38,7 @@ func (c *Checker) onHost(ctx context.Context, sc protocol.Scenario, checks ...re
 	began := time.Now()
 	defer func() { shareTime(run.results, time.Since(began)) }()
 	run.scenario = sc
-	l, err := c.leadChecks(ctx, sc, slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool {
+	l, err := c.leadChecks(ctx, sc, slices.Contains(checks, result.Environment), slices.DeleteFunc(slices.Clone(checks), func(check result.Check) bool {
 		_, excused := c.excused(sc, check)
 		return excused
 	}))
@@ -90,7 +90,8 @@ func (c *Checker) IgnoresZone(w *client.Worker) bool {
 	return isProgram && (w.GOOS == "windows" || w.GOOS == "js")
 }
 
-func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks []result.Check) (lead, error) {
+// leadChecks may add reruns if it is to be thorough, as it is for a scenario's own seed and script.
+func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, thorough bool, checks []result.Check) (lead, error) {
 	wanted := func(check result.Check) bool { return slices.Contains(checks, check) }
 	chosen := slices.DeleteFunc(c.trials(sc), func(t trial) bool { return !wanted(t.check) })
 	if _, excused := c.excused(sc, ""); !excused && sc.Recording == nil { // which gets no warnings
@@ -109,7 +110,7 @@ func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks [
 	if hooking && unhooked == nil {
 		// Without the check of map order, one run is still needed to see which files are read.
 		if orders = orderTrials(hooked); wanted(result.MapOrder) {
-			chosen = append(chosen, orders[1])
+			chosen = append(chosen, orders[1], alternatingTrial(hooked))
 		}
 		chosen = append(chosen, orders[0])
 	}
@@ -122,7 +123,9 @@ func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks [
 	if err == nil && unobserved != nil && !l.unrepeatable() {
 		err = l.add(observe(ctx, c.Host, sc, l.finalState, unobserved))
 	}
-	if err != nil {
+	if crash, ok := trace.AsCrash(err); ok && crash.Kind != trace.Hung && wanted(result.Rerun) {
+		return c.crashByChance(ctx, sc, crash, hooked, unhooked == nil && wanted(result.MapOrder))
+	} else if err != nil {
 		return l, err
 	}
 	if hooking {
@@ -135,7 +138,7 @@ func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, checks [
 			return l, err
 		}
 	}
-	if thorough := (l.played < cheapPlay || unhooked != nil) && wanted(result.Environment); !l.unrepeatable() && (l.anyFailed() || thorough) {
+	if thorough = thorough && (l.played < cheapPlay || unhooked != nil); !l.unrepeatable() && (l.anyFailed() || thorough) {
 		if l, err = c.confirm(ctx, sc, l); err != nil {
 			return l, err
 		}

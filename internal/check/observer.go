@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/samebits/samebits/internal/result"
+	"github.com/samebits/samebits/internal/trace"
 	"github.com/samebits/samebits/internal/worker/client"
 	"github.com/samebits/samebits/internal/worker/protocol"
 	"github.com/samebits/samebits/sim"
@@ -34,7 +35,13 @@ func playUnobserved(ctx context.Context, w *client.Worker, sc protocol.Scenario)
 func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final sim.Hash, unobserved func() (sim.Hash, error)) (result.Result, error) {
 	r := newResult(sc, w.Name, result.Observer)
 	if hash, err := unobserved(); err != nil {
-		return crashed(r, err)
+		if r, err = crashed(r, err); err == nil && r.Crash != trace.Hung {
+			if _, again := w.StateAt(ctx, protocol.Start{Scenario: sc, Mode: protocol.Unobserved}, *r.Tick); again == nil {
+				r = noted(r, "a run of the observer check crashed, and did not when it was repeated")
+				r.Check = result.Rerun
+			}
+		}
+		return r, err
 	} else if hash == final {
 		return r, nil
 	}
@@ -42,6 +49,7 @@ func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final 
 	// Looking ends an unobserved run, so the first bad tick takes a search.
 	r.Divergence = result.At(sc.Ticks)
 	r = r.Failed(result.Diverged, "")
+	seen := false
 	for agrees, differs := 0, sc.Ticks+1; agrees+1 < differs; {
 		tick := (agrees + differs) / 2
 		want, err := w.StateAt(ctx, protocol.Start{Scenario: sc, Mode: protocol.Reviewed}, tick)
@@ -55,8 +63,11 @@ func observe(ctx context.Context, w *client.Worker, sc protocol.Scenario, final 
 		if want.Hash == got.Hash {
 			agrees = tick
 		} else {
-			differs, r = tick, diverged(r, tick, want, got)
+			differs, r, seen = tick, diverged(r, tick, want, got), true
 		}
+	}
+	if !seen {
+		r.Check, r.Message = result.Rerun, "a run of the observer check ended in another state, and did not when it was repeated"
 	}
 	return r, nil
 }

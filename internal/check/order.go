@@ -19,7 +19,13 @@ func orderTrials(h Hooked) [2]trial {
 	return [2]trial{{check: result.MapOrder, worker: h.Worker, hooks: &h.Run}, {check: result.MapOrder, worker: h.Worker, hooks: &turned}}
 }
 
-// proveOrder returns a failure if the two orders give two results, and each gives its own every time.
+// alternatingTrial reverses every other loop, since two that are reversed together may still fit each other.
+func alternatingTrial(h Hooked) trial {
+	h.Turn, h.Alternate = []chance.Source{chance.MapOrder}, true
+	return trial{check: result.MapOrder, worker: h.Worker, hooks: &h.Run}
+}
+
+// proveOrder returns a failure if two orders give two results, and each gives its own every time.
 // With all else held, and so many runs of each, a tossed coin would pass for map order once in 2,000 times.
 func proveOrder(ctx context.Context, h Hooked, sc protocol.Scenario) (r result.Result, proven bool, err error) {
 	const repeats = 5
@@ -30,6 +36,11 @@ func proveOrder(ctx context.Context, h Hooked, sc protocol.Scenario) (r result.R
 	}
 	first, err := play(sc.Ticks)
 	tick, differs := first[0].FirstDifference(first[1])
+	if err == nil && !differs {
+		runs[1].Alternate = true
+		first, err = play(sc.Ticks)
+		tick, differs = first[0].FirstDifference(first[1])
+	}
 	if err != nil || !differs {
 		return r, false, err
 	}
@@ -49,5 +60,5 @@ func proveOrder(ctx context.Context, h Hooked, sc protocol.Scenario) (r result.R
 	} else {
 		r = diverged(r, tick, states[0], states[1])
 	}
-	return noted(r, "with every loop over a map run forwards, and backwards: Go picks the order anew each time"), err == nil, err
+	return noted(r, "with loops over maps run forwards, and backwards: Go picks the order anew each time"), err == nil, err
 }

@@ -47,7 +47,9 @@ func (c *Checker) excused(sc protocol.Scenario, check result.Check) (skip result
 		needs = []subject.Ability{subject.Relaunch}
 	case result.Environment:
 		needs = []subject.Ability{subject.Relaunch, subject.AnySettings}
-	case result.MapOrder, result.Files:
+	case result.MapOrder:
+		needs = []subject.Ability{subject.Relaunch, subject.Rebuild}
+	case result.Files:
 		needs = []subject.Ability{subject.Relaunch, subject.Rebuild, subject.AnySettings}
 	case result.Toolchain:
 		needs = []subject.Ability{subject.Rebuild}

@@ -173,6 +173,7 @@ func (q *inquiry) blameAssembly(ctx context.Context, run assemblyRun, off assemb
 	}
 	tried(q.r, "the calls of %s on %v, with %v: %s", places[0].function, run.side, off, evidence)
 	others := ""
+	q.r.Detail = "assembly"
 	if q.r.Proven = len(places) == 1; !q.r.Proven {
 		others = fmt.Sprintf(" (one of %d calls that may be to blame)", len(places))
 	}

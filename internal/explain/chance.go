@@ -20,8 +20,31 @@ import (
 // A heldRun is a scenario with every source of chance held, to compare turned runs with.
 type heldRun struct {
 	check.Hooked
-	sc   protocol.Scenario
-	held trace.Trace
+	sc    protocol.Scenario
+	start protocol.Start // in the mode that met the fault, since chance may be in Save, Load or Frame
+	held  trace.Trace
+}
+
+// play ends the trace of a run that crashes, or that stops between two ticks, with a digest of that.
+func (h heldRun) play(ctx context.Context, run chance.Run, until int) (trace.Trace, error) {
+	if h.start.Mode == "" {
+		return h.TraceOrCrash(ctx, h.sc, until, run.Settings()...)
+	}
+	session, err := h.Play(ctx, h.start, 0, run.Settings()...)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	defer session.Close()
+	var ending trace.Digest
+	if err = session.StepTo(until); err == nil && session.AtOnce {
+		ending.Hash, err = session.StateHash()
+	} else if _, crashed := trace.AsCrash(err); !crashed {
+		return session.Trace, err
+	}
+	if _, crashed := trace.AsCrash(err); crashed {
+		err = nil
+	}
+	return trace.Trace{Digests: append(session.Digests, ending)}, err
 }
 
 // words says for a source what the result depends on, how it was turned, and what to do.
@@ -51,7 +74,10 @@ func (e *explainer) hold(ctx context.Context, r *result.Result, flipped ...strin
 		return h, false, ctx.Err()
 	}
 	h.sc, h.Turn = e.scenario(r), nil
-	if h.held, err = h.TraceOrCrash(ctx, h.sc, h.sc.Ticks, h.Holding().Settings()...); err != nil {
+	if r.Check == result.Rerun {
+		h.start = protocol.Start{Scenario: h.sc, Mode: r.Mode, Peer: r.Peer}
+	}
+	if h.held, err = h.play(ctx, h.Holding(), h.sc.Ticks); err != nil {
 		return h, false, err
 	}
 	if log, err := chance.ReadLog(h.Log); err != nil || len(log.Orders) != 1 {
@@ -70,7 +96,7 @@ func (e *explainer) hold(ctx context.Context, r *result.Result, flipped ...strin
 func (h heldRun) turned(ctx context.Context, run chance.Run, until, times int) (o outcome, steady bool, err error) {
 	var first trace.Trace
 	for i := range times {
-		played, err := h.TraceOrCrash(ctx, h.sc, until, run.Settings()...)
+		played, err := h.play(ctx, run, until)
 		if err != nil {
 			return o, false, err
 		}
@@ -99,6 +125,9 @@ func (e *explainer) turnEach(ctx context.Context, r *result.Result, h heldRun, s
 		run := h.Holding()
 		run.Turn = []chance.Source{source}
 		o, _, err := h.turned(ctx, run, h.sc.Ticks, 1)
+		if run.Alternate = !o.differ && source == chance.MapOrder; run.Alternate && err == nil {
+			o, _, err = h.turned(ctx, run, h.sc.Ticks, 1)
+		}
 		if !o.differ || err != nil {
 			return o, err
 		}
@@ -150,6 +179,9 @@ func (h heldRun) findSites(ctx context.Context, r *result.Result, source chance.
 		run := h.Holding()
 		run.TurnAt = sites
 		o, _, err := h.turned(ctx, run, tick, 1)
+		if run.Alternate = source == chance.MapOrder; run.Alternate && !o.differ && err == nil { // two loops that are reversed together may cancel out
+			o, _, err = h.turned(ctx, run, tick, 1)
+		}
 		return o.differ, err
 	}
 	if len(all) == 0 {

@@ -37,7 +37,8 @@ func (d *disturbed) probe(ctx context.Context, probe protocol.Probe) (differs bo
 		if agrees {
 			agrees, err = session.Follow(d.want.Digests)
 		}
-		if differs = !agrees; err == nil {
+		if crash, _ := trace.AsCrash(err); err == nil || crash != nil && crash.Kind == trace.Panicked { // which the worker survives
+			differs = !agrees
 			seen, err = session.Probed()
 		}
 	}

@@ -181,13 +181,33 @@ func TestIsNotMisled(t *testing.T) {
 		"two-faults":       found(result.CauseFusion, "fusion", proven),
 		"table":            pinnable(result.CauseFusion, "math"),
 		"crash":            found(result.CauseWordSize, "", proven),
-		"complex":          pinnable(result.CauseFusion, "fusion"),
+		"complex":          pinnable(result.CauseFusion, "math"),
 		"idle-exp":         pinnable(result.CauseFusion, "math"),
 		"normal":           {cause: result.CauseFusion, detail: "fusion", checked: true},
 		"pinning-hides-it": {cause: result.CauseUnknown},
 		"profiled":         byChance("clock"),
 		"never-ran":        found(result.CauseEnvironment, "cpu-count", likely),
 	})
+}
+
+func TestIsNotMisledOnTheHost(t *testing.T) {
+	failures := explained(t, "", "./testdata/hosttraps", check.Options{}, "amd64")
+	expect(t, failures, map[string]expectation{
+		"zip":          byChance("map-order"),
+		"order-panics": byChance("map-order"),
+		"queue":        byChance("map-order"),
+		"favour":       found(result.CauseLocalView, "", likely),
+		"camera":       found(result.CauseLocalView, "", unmarked),
+		"volley":       found(result.CauseSnapshot, "", likely),
+		"ledger":       found(result.CauseSnapshot, "", likely),
+		"unsavable":    found(result.CauseSnapshot, "", proven),
+	})
+	findings := map[string]string{"volley": "loses pending", "ledger": "loses seen", "unsavable": "saving or loading itself fails"}
+	for _, r := range failures {
+		if !strings.Contains(r.Finding, findings[r.Scenario]) || r.Scenario == "camera" && (r.Proven || len(r.Lines) != 3) {
+			t.Errorf("%s: %s, proven %v at %v", r.Scenario, r.Finding, r.Proven, r.Lines)
+		}
+	}
 }
 
 func TestALayoutIsBlamedOnlyWhenItAloneSplitsTheTargets(t *testing.T) {

@@ -122,6 +122,7 @@ func (q *inquiry) checkFix(ctx context.Context, advice, alternative string, swit
 		q.r.Fix += "\nto check that, add another target to --targets"
 		return nil
 	}
-	q.r.Fix, q.r.FixChecked = fmt.Sprintf("%s: checked, %s then agree for all %d ticks%s", advice, who, q.sc.Ticks, alternative), true
+	howLong := map[bool]string{true: fmt.Sprintf(" for all %d ticks", q.sc.Ticks)}[q.sc.Ticks > 1]
+	q.r.Fix, q.r.FixChecked = fmt.Sprintf("%s: checked, %s then agree%s%s", advice, who, howLong, alternative), true
 	return nil
 }

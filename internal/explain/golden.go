@@ -58,8 +58,16 @@ func (e *explainer) goldenFailure(ctx context.Context, r *result.Result, got sid
 			return err
 		}
 	}
-	g.eliminate()
-	return nil
+	if g.eliminate(); r.Cause != result.CauseCodeChange {
+		return nil
+	}
+	// A golden records no variable but the locale's, so one that was set then and is not now looks like a change of code.
+	reads := *r
+	reads.Cause, reads.Lines, reads.Source = result.CauseEnvironment, nil, ""
+	if reads.Detail = "environment"; e.addSuspects(ctx, &reads) == nil && reads.Lines != nil {
+		r.Lines, r.Fix = reads.Lines, "first make sure that what this reads from the environment is as it was for the golden\n"+r.Fix
+	}
+	return ctx.Err()
 }
 
 // goldenOf returns the golden that judges a side.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/toolchain/chance"
+	"github.com/samebits/samebits/internal/trace"
 )
 
 // hostFault explains a check that needs no second platform.
@@ -18,6 +19,17 @@ func (e *explainer) hostFault(ctx context.Context, r *result.Result) error {
 		return e.findChance(ctx, r, chance.Unrepeatable()...)
 	case r.Check == result.Files:
 		return e.findRead(ctx, r)
+	case r.Reason == result.Crashed && r.AtOnce:
+		what := map[bool]string{true: "the peer's Frame", false: "saving or loading"}[r.Check == result.Peer]
+		conclude(r, r.Cause, "%s itself fails", what)
+		r.Experiments, r.Fix = nil, ""
+	case r.Cause == result.CauseSnapshot && r.Crash == trace.Panicked:
+		err := e.findLoss(ctx, r)
+		if r.Lines != nil { // which are nearer to the cause than the panic is
+			e.addPanic(r)
+			r.Proven = false
+		}
+		return err
 	case r.Reason == result.Crashed:
 	case r.Check == result.SecondMatch:
 		return e.findPool(ctx, r)
@@ -41,7 +53,9 @@ func describeHostFault(r *result.Result) {
 	what, cause := "", result.CauseSnapshot
 	switch r.Check {
 	case result.Rerun:
-		tried(r, "the same binary and inputs in a fresh process: it differs")
+		if r.Mode == "" {
+			tried(r, "the same binary and inputs again: it differs")
+		}
 		blame(r, result.CauseUnrepeatable)
 		return
 	case result.MapOrder:

@@ -35,6 +35,9 @@ func (e *explainer) addLikelyLines(ctx context.Context, r *result.Result) error 
 
 // addPanic adds the line that panicked, and before it the user's own call if that line is a library's.
 func (e *explainer) addPanic(r *result.Result) {
+	if r.Stack == nil {
+		return
+	}
 	own := e.Package.LocalFiles()
 	if at := slices.IndexFunc(r.Stack, func(call trace.Call) bool { return slices.Contains(own, filepath.FromSlash(call.File)) }); at > 0 {
 		addLine(r, filepath.FromSlash(r.Stack[at].File), r.Stack[at].Line, "is your call")
@@ -175,20 +178,49 @@ func (e *explainer) addFirstToDiffer(ctx context.Context, r *result.Result) erro
 	if _, refused := errors.AsType[*build.Error](err); refused || both[0] == nil || both[1] == nil || compare(traces) != (outcome{*r.Tick, true}) {
 		return ctx.Err()
 	}
+	if len(both[0]) > len(both[1]) {
+		both[0], both[1] = both[1], both[0]
+	}
 	for i, event := range both[1] {
 		if i < len(both[0]) && event == both[0][i] {
 			continue
 		}
-		s, note := e.index(ctx).All[event.Statement], "is the first statement of that tick to give the two sides other values"
-		if i >= len(both[0]) || event.Statement != both[0][i].Statement {
-			note = "is the first statement of that tick that the other side does not come to"
+		if i < len(both[0]) && event.Statement == both[0][i].Statement {
+			e.addStatement(ctx, r, event.Statement, "is the first statement of that tick to give the two sides other values")
+			break
 		}
-		if at := slices.IndexFunc(r.Lines, func(l result.Line) bool { return l.Line == s.Line && strings.HasSuffix(s.File, l.File) }); at >= 0 {
-			r.Lines[at].Note += "\nand it " + note
-		} else {
-			addLine(r, s.File, s.Line, note)
+		// The sides have taken different branches. One is at a statement that the other skips, and the other at what follows for both.
+		extra := event.Statement
+		if i < len(both[0]) && timesRun(both[0], both[0][i].Statement) > timesRun(both[1], both[0][i].Statement) && timesRun(both[1], extra) <= timesRun(both[0], extra) {
+			extra = both[0][i].Statement
+		}
+		e.addStatement(ctx, r, extra, "is the first statement of that tick that only one side runs")
+		all := e.index(ctx).All
+		for number := extra; number > 0 && all[number].File == all[extra].File; number-- {
+			if all[number].Guards(all[extra]) {
+				e.addStatement(ctx, r, number, "decides whether that one runs")
+				break
+			}
 		}
 		break
 	}
 	return err
+}
+
+func timesRun(events []protocol.Event, statement int) (times int) {
+	for _, event := range events {
+		if event.Statement == statement {
+			times++
+		}
+	}
+	return times
+}
+
+func (e *explainer) addStatement(ctx context.Context, r *result.Result, number int, note string) {
+	s := e.index(ctx).All[number]
+	if at := slices.IndexFunc(r.Lines, func(l result.Line) bool { return l.Line == s.Line && strings.HasSuffix(s.File, l.File) }); at >= 0 {
+		r.Lines[at].Note += "\nand it " + note
+	} else {
+		addLine(r, s.File, s.Line, "likely: it "+note)
+	}
 }

@@ -42,7 +42,7 @@ func (e *explainer) findPeersChange(ctx context.Context, r *result.Result) error
 	conclude(r, result.CauseLocalView, "the peer's Frame changes %s", paths(guilty))
 	r.Fix = "let Frame only read " + name + ": work on a copy, or keep what it needs in a view that Step never reads"
 	err = d.addWriters(ctx, guilty[0], protocol.Framing, "writes "+name+" in that Frame")
-	r.Proven = proven && r.Source != ""
+	r.Proven = proven && len(r.Lines) == 1 // of several writers, the experiment does not say which
 	return err
 }
 

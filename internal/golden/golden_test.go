@@ -61,6 +61,13 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}
 }
 
+func TestVersion2StaysReadable(t *testing.T) {
+	got, err := Store("testdata/v2").Load("duel@0123456789.golden")
+	if want := withProvenance(record("duel", 25)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
 func TestSixHundredTicksFitInSixKilobytes(t *testing.T) {
 	if size := len(record(strings.Repeat("n", 64), 600).Text()); size > 6000 {
 		t.Errorf("%d bytes", size)

@@ -25,6 +25,7 @@ type Set struct {
 	Explain   string // the one that looks into a failure, if the subject can be experimented on
 	// OpenEnded says that the number of ticks is a result, as of a program, and not part of the set-up.
 	OpenEnded bool
+	Scenarios []string // the names of all that the subject has
 }
 
 // Run is a whole run of a scenario on one target.

@@ -128,6 +128,9 @@ func (s Set) sweep(recordings []Recording, complete bool) ([]result.File, error)
 				return files, err
 			}
 			files = append(files, result.File{Name: entry.Name, Action: result.Removed, Detail: "no scenario uses it"})
+		case at < 0 && !slices.Contains(s.Scenarios, entry.Scenario):
+			files = append(files, result.File{Name: entry.Name, Action: result.NotRefreshed,
+				Detail: "no scenario uses it. An update removes it if nothing fails, and neither --run nor --targets is given"})
 		}
 	}
 	return files, nil

@@ -87,7 +87,7 @@ func (f failure) headline() string {
 		line += " against its golden"
 	case f.Check == result.Strict:
 		line = cmp.Or(f.Scenario, "all scenarios") + ": a warning, under --strict"
-	case f.Peer != "":
+	case f.Peer != "" && f.Check == result.Peer:
 		line += fmt.Sprintf(", peer %q", f.Peer)
 	case f.Setting != result.Setting{}:
 		line += fmt.Sprintf(", %s check (%s)", f.Check, f.Setting)

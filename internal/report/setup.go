@@ -32,7 +32,13 @@ func Setup(w io.Writer, s *result.Setup) {
 	fmt.Fprintln(w, "\nNext:")
 	// The folder is given in full: under go run -C, this process does not know where the user is.
 	fmt.Fprintln(w, " ", printable.Line(shell.Line("cd", s.WorkDir)))
-	fmt.Fprintln(w, "  go tool samebits update\n  go tool samebits check")
+	for _, verb := range []string{"update", "check"} {
+		words := []string{"go", "tool", "samebits", verb}
+		if s.Package != "./scenarios" && s.Package != "" {
+			words = append(words, s.Package)
+		}
+		fmt.Fprintln(w, " ", printable.Line(shell.Line(words...)))
+	}
 }
 
 func setupFile(w io.Writer, file result.SetupFile) {

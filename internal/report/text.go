@@ -104,10 +104,19 @@ func (s *Stream) End(report *result.Report) {
 
 func tally(report *result.Report) string {
 	count := map[result.Status]int{}
+	warned := 0
 	for _, r := range report.Results {
-		count[r.Status]++
+		if r.Warned {
+			warned++
+		} else {
+			count[r.Status]++
+		}
 	}
-	return fmt.Sprintf("%d passed, %d failed, %d skipped", count[result.Pass], count[result.Fail], count[result.Skip])
+	text := fmt.Sprintf("%d passed, %d failed, %d skipped", count[result.Pass], count[result.Fail], count[result.Skip])
+	if warned > 0 {
+		text += fmt.Sprintf(", %d warned", warned)
+	}
+	return text
 }
 
 func targetLines(w io.Writer, report *result.Report) {
@@ -157,7 +166,8 @@ func scenarioLines(w io.Writer, report *result.Report) {
 		results, status := resultsOf(report, name), green("ok  ")
 		if result.AnyFailed(results) {
 			status = red("bad ")
-		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Warned }) {
+		} else if slices.ContainsFunc(results, func(r result.Result) bool { return r.Warned }) ||
+			slices.ContainsFunc(report.Warnings, func(w result.Warning) bool { return w.Scenario == name }) {
 			status = yellow("warn")
 		} else if !slices.ContainsFunc(results, func(r result.Result) bool { return r.Status == result.Pass }) {
 			status = yellow("skip")

@@ -118,8 +118,9 @@ type Result struct {
 	Setting Setting `json:"setting,omitzero"`
 	Peer    string  `json:"peer,omitempty"` // that Got comes from
 	// How is the way in which that side was played, where a check has several.
-	How  How      `json:"how,omitempty"`
-	Data []string `json:"data,omitempty"` // the files whose line ends were changed, from the module's root
+	How  How           `json:"how,omitempty"`
+	Mode protocol.Mode `json:"-"`              // in which Got was played
+	Data []string      `json:"data,omitempty"` // the files whose line ends were changed, from the module's root
 	// AtOnce says that the state changed straight after a restore or a Frame, before any Step.
 	AtOnce bool `json:"atOnce,omitempty"`
 	Divergence
@@ -155,7 +156,7 @@ func (r Result) Skipped(reason Reason, message string) Result {
 
 // Crashed returns the result as the failure of a run that crashed.
 func (r Result) Crashed(crash *trace.Crash) Result {
-	r.Divergence, r.Crash, r.Stack = At(crash.Tick), crash.Kind, crash.Stack
+	r.Divergence, r.Crash, r.Stack, r.AtOnce = At(crash.Tick), crash.Kind, crash.Stack, crash.Between
 	return r.Failed(Crashed, crash.What)
 }
 

@@ -6,6 +6,7 @@ type Setup struct {
 	Dir    string // the game's folder
 	// WorkDir is the folder in which samebits now runs. It is not Dir if the scenarios have a module of their own.
 	WorkDir string
+	Package string // that has the scenarios, from there
 
 	Files    []SetupFile
 	Raised   []Raised

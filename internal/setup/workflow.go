@@ -13,7 +13,7 @@ import (
 func (j *job) writeWorkflow() error {
 	root, dir := j.game.root(), j.done.WorkDir
 	path := filepath.Join(root, ".github", "workflows", "samebits.yml")
-	text := workflowFor(dotted(root, dir))
+	text := workflowFor(dotted(root, dir), j.done.Package)
 	if exists(path) {
 		if have, _ := os.ReadFile(path); string(withLF(have)) != text {
 			j.warn("%s was left as it is, though init would write another.", relative(j.game.dir, path))
@@ -35,9 +35,9 @@ func (j *job) writeWorkflow() error {
 	return j.journal.create(path, []byte(text))
 }
 
-// workflowFor returns the workflow for the module in a folder of the repository.
-func workflowFor(dir string) string {
+// workflowFor returns the workflow for a package of the module in a folder of the repository.
+func workflowFor(dir, pkg string) string {
 	// GitHub evaluates ${{ even within quotes. YAML reads Go's escapes as Go does.
-	value := strconv.Quote(strings.ReplaceAll(dir, "${{", "${{ '${{' }}"))
-	return strings.Replace(workflow.YAML, `MODULE_DIR: "."`, "MODULE_DIR: "+value, 1)
+	quoted := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "${{", "${{ '${{' }}")) }
+	return strings.NewReplacer(`MODULE_DIR: "."`, "MODULE_DIR: "+quoted(dir), `PACKAGE: "./scenarios"`, "PACKAGE: "+quoted(pkg)).Replace(workflow.YAML)
 }

@@ -31,6 +31,15 @@ func TestWorkflowWarnsOfWhatARunnerLacks(t *testing.T) {
 	tr.wantText("game/"+workflowFile, `MODULE_DIR: "."`)
 }
 
+func TestWorkflowChecksTheScenariosThatAreThere(t *testing.T) {
+	t.Parallel()
+	tr := newTree(t, currentGame, "-- game/play/play_test.go --\npackage play\nimport \""+libraryPath+"/sim\"\nfunc Scenarios() []sim.Scenario { return nil }\n")
+	tr.init(Options{Workflow: true})
+	if tr.wantText(workflowFile, `PACKAGE: "./play"`); exists(tr.path("game/scenarios")) {
+		t.Error("a toy was written beside them")
+	}
+}
+
 func TestWorkflowIsNotOverwritten(t *testing.T) {
 	t.Parallel()
 	tr := newTree(t, currentGame, "-- "+workflowFile+" --\nname: mine\n")
@@ -39,7 +48,7 @@ func TestWorkflowIsNotOverwritten(t *testing.T) {
 }
 
 func TestFolderNameStaysText(t *testing.T) {
-	got := workflowFor("./a: \"b\" #c\n${{ secrets.KEY }}")
+	got := workflowFor("./a: \"b\" #c\n${{ secrets.KEY }}", ".")
 	if want := `MODULE_DIR: "./a: \"b\" #c\n${{ '${{' }} secrets.KEY }}"` + "\n"; !strings.Contains(got, want) {
 		t.Errorf("the workflow lacks %s:\n%s", want, got)
 	}

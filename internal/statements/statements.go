@@ -58,7 +58,7 @@ var samebits_reached [%d]bool
 func samebits_before(statement int) {
 	if !samebits_reached[statement] {
 		samebits_reached[statement] = true
-		if log, err := samebits_os.OpenFile(samebits_os.Getenv(%q), samebits_os.O_WRONLY|samebits_os.O_CREATE|samebits_os.O_APPEND, 0o666); err == nil {
+		if log, err := samebits_os.OpenFile(samebits_os.Getenv(%q), samebits_os.O_WRONLY|samebits_os.O_CREATE|samebits_os.O_APPEND, 0666); err == nil {
 			log.WriteString(samebits_strconv.Itoa(statement) + "\n")
 			log.Close()
 		}

@@ -30,7 +30,7 @@ func main() {
 	n, done := 0, make(chan bool, 1)
 again:
 	for n < 3 { n++; continue again }
-	switch x := any(n); x.(type) {
+	switch x := interface{}(n); x.(type) {
 	case string:
 		n = -1 // idle
 	default:
@@ -61,7 +61,7 @@ func TestRewrittenCodeDoesTheSameAndTellsWhatRan(t *testing.T) {
 	for name, text := range map[string]string{"LF": awkward, "CRLF and a BOM": "\ufeff" + strings.ReplaceAll(awkward, "\n", "\r\n")} {
 		dir := t.TempDir()
 		main, log := filepath.Join(dir, "main.go"), filepath.Join(dir, "reached")
-		x, args := Rewrite(map[string][]byte{main: []byte(text)}, false), []string{"run"}
+		x, args := Rewrite(map[string][]byte{main: []byte(text)}, false), []string{"run", "-gcflags=-lang=go1.12"}
 		for path, rewritten := range x.Files {
 			if err := os.WriteFile(path, []byte(rewritten), 0o666); err != nil {
 				t.Fatal(err)

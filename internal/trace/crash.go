@@ -10,6 +10,8 @@ type Crash struct {
 	Kind CrashKind `json:"kind"`
 	Tick int       `json:"tick"`
 	What string    `json:"what"`
+	// Between says that it was outside Step: in saving, loading or a Frame.
+	Between bool `json:"between,omitempty"`
 	// Stack is where a panic happened, and then its callers.
 	Stack []Call `json:"stack,omitempty"`
 }

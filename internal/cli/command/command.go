@@ -58,7 +58,11 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	case answered:
 		return 0
 	case err != nil:
-		err = fmt.Errorf("%w\nRun `%s --help` for usage", err, p.Name)
+		name := p.Name
+		if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil && failed.Context.Selected() != nil {
+			name = failed.Context.Selected().FullPath()
+		}
+		err = fmt.Errorf("%w\nRun `%s --help` for usage", err, name)
 	default:
 		warnOfRepeats(stderr, p.Name, parsed)
 		err = parsed.Run()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -96,5 +97,52 @@ func TestVeryManyLinesShareTicksAndKeepTheirNumbers(t *testing.T) {
 	tick, fields := compare(t, Call{}, lines+"1\n", lines+"2\n")
 	if want := fmt.Sprintf("line[%d].text", mostTicks+1); tick != mostTicks/2+1 || !slices.Contains(fields, want) {
 		t.Errorf("got tick %d, %q; want %s", tick, fields, want)
+	}
+}
+
+// floods is a launcher whose every program prints this many bytes, and which notes the heap's peak meanwhile.
+type floods struct {
+	size int
+	peak *uint64
+}
+
+func (floods) Ready(string) error { return nil }
+
+func (f floods) Start(context.Context, launch.Program) (launch.Process, error) {
+	unread, stdin := io.Pipe()
+	return launch.Process{Stdin: stdin, Stdout: &f, Wait: func() launch.Exit { return launch.Exit{} }}, unread.Close()
+}
+
+func (f *floods) Read(p []byte) (int, error) {
+	const every = 16 << 20
+	if f.size == 0 {
+		return 0, io.EOF
+	}
+	p = p[:min(len(p), f.size)]
+	for i := range p {
+		p[i] = "x\n"[min((f.size-i)%4096, 1)^1]
+	}
+	if (f.size-len(p))/every != f.size/every {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		*f.peak = max(*f.peak, stats.HeapAlloc)
+	}
+	f.size -= len(p)
+	return len(p), nil
+}
+
+func TestMuchOutputTakesLittleMemory(t *testing.T) {
+	var peak uint64
+	out, err := newOutput(Call{Name: "game"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := out.worker(t.Context(), launch.Plan{Launcher: floods{128 << 20, &peak}}, launch.Program{}, time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if played, err := w.Trace(t.Context(), w.Scenarios[0], w.Scenarios[0].Ticks); err != nil || len(played.Digests) < 32768 || peak == 0 || peak > 32<<20 {
+		t.Errorf("%d ticks took %d MiB: %v", len(played.Digests), peak>>20, err)
 	}
 }

@@ -45,11 +45,12 @@ func Unrepeatable() []Source {
 // Run is how one process of the build is to behave. Maps are held in any case.
 type Run struct {
 	// Library is Go's module cache. If it is set, every source is held, and sites are told apart.
-	Library string
-	Turn    []Source // at every site
-	TurnAt  []Site
-	Log     string // a file to add to
-	Copies  string // a folder of files to read in place of others, each named by [CopyName]
+	Library   string
+	Turn      []Source // at every site
+	TurnAt    []Site
+	Alternate bool   // of the loops over maps that are to be turned, only every other one is
+	Log       string // a file to add to
+	Copies    string // a folder of files to read in place of others, each named by [CopyName]
 }
 
 // Settings returns the environment for the run.
@@ -57,6 +58,9 @@ func (r Run) Settings() []result.Setting {
 	var turned []string
 	for _, source := range r.Turn {
 		turned = append(turned, string(source))
+	}
+	if r.Alternate {
+		turned = append(turned, "alternate")
 	}
 	for _, site := range r.TurnAt {
 		turned = append(turned, site.key)

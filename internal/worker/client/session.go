@@ -21,6 +21,8 @@ type Session struct {
 	Warnings    []string // once a reviewed match has ended
 	// AtOnce says that the match has stopped because what its mode does between ticks changed the state.
 	AtOnce bool
+	// Alone says that FollowTwice has seen one match fail by itself too.
+	Alone bool
 
 	worker   *Worker
 	settings []result.Setting
@@ -103,7 +105,7 @@ func (s *Session) FollowTwice(digests []trace.Digest) (agrees bool, err error) {
 	if crash, ok := trace.AsCrash(err); ok && reply.Crash == nil {
 		crash.Tick, crash.What = 0, crash.What+"\nThe tick is not known."
 	}
-	s.tick, s.Unsupported = reply.Tick, reply.Unsupported
+	s.tick, s.Unsupported, s.Alone = reply.Tick, reply.Unsupported, reply.Alone
 	return !reply.Differs && err == nil, err
 }
 

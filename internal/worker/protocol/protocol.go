@@ -65,6 +65,14 @@ func (sc Scenario) LeavesAt(player int) int {
 	return 1 + int(int64(sc.Ticks)*int64(player+1)/int64(2*sc.Players))
 }
 
+// JoinTicks returns those after which a match moves to a new process. They are odd, since games do much at even ticks.
+func (sc Scenario) JoinTicks() (ticks [4]int) {
+	for i := range ticks {
+		ticks[i] = int(int64(sc.Ticks)*int64(2*i+1)/int64(2*len(ticks))) | 1
+	}
+	return ticks
+}
+
 // Start begins a match, in place of any before it. The answer has the digest of tick 0.
 type Start struct {
 	Scenario
@@ -164,6 +172,8 @@ type Reply struct {
 	Differs bool `json:"differs,omitempty"`
 	// AtOnce says that Tick did give it, and that what the mode did next changed the state.
 	AtOnce bool `json:"atOnce,omitempty"`
+	// Alone says that two matches at once have failed, and then so has one by itself.
+	Alone bool `json:"alone,omitempty"`
 
 	Description *Description `json:"description,omitempty"`
 	State       *trace.State `json:"state,omitempty"`

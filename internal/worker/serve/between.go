@@ -11,11 +11,12 @@ import (
 
 // between is what a run keeps for the things that its mode does between ticks.
 type between struct {
-	peer    sim.Peer
-	frames  int
-	other   otherMatch
-	checker *sim.Match // hashes the game without stepping it
-	changed bool       // one of those things has changed the state, and the run stands there
+	peer       sim.Peer
+	frames     int
+	other      otherMatch
+	checker    *sim.Match // hashes the game without stepping it
+	disturbing bool       // one of those things is running, and no Step within it
+	changed    bool       // one of those things has changed the state, and the run stands there
 }
 
 // A disturbance is something that must leave the state as it is.
@@ -32,6 +33,10 @@ func (r *run) betweenTicks() error {
 	case protocol.Rollback:
 		all = r.rollbacks(dice)
 	case protocol.Rejoin:
+		// What a new process shows at its ticks is its own doing only if this mode does not show it there.
+		if joins := r.JoinTicks(); slices.Contains(joins[:], r.tick) {
+			dice = 0
+		}
 		all = sometimes(r.tick, dice, r.rejoin)
 	case protocol.Reload:
 		all = sometimes(r.tick, dice, func() error { return r.reload(1 + int(dice>>32%4)) })
@@ -51,9 +56,11 @@ func (r *run) betweenTicks() error {
 		}
 	}
 	for _, disturb := range all {
+		r.disturbing = true
 		if err := r.probed(disturb); err != nil {
 			return err
 		}
+		r.disturbing = false
 		if err := r.checkUnchanged(); err != nil || r.changed {
 			return err
 		}

@@ -45,6 +45,9 @@ type pair struct {
 	*server
 	start    protocol.Start
 	expected []trace.Digest
+	// These bound a goroutine that plays alone.
+	laps  int64
+	until time.Time
 
 	inTick, overlaps, ticks, finished atomic.Int64
 	over                              atomic.Bool
@@ -62,10 +65,34 @@ func enough(overlaps int64, elapsed time.Duration) bool {
 
 func (s *server) parallel(expected []trace.Digest) (protocol.Reply, error) {
 	p := &pair{server: s, start: protocol.Start{Scenario: s.run.Scenario}, expected: expected}
-	var group sync.WaitGroup
 	began := time.Now()
-	group.Go(func() { p.play(began, 0) })
-	group.Go(func() { p.play(began, min(int64(len(expected)/4), 16)) })
+	p.await(func() { p.play(began, 0) }, func() { p.play(began, min(int64(len(expected)/4), 16)) })
+	if p.run != nil || p.err != nil {
+		// So many laps may have met a rare fault of chance, which one goroutine then meets too, given many more.
+		const mostTime = 3 * time.Second
+		alone := &pair{server: s, start: p.start, expected: expected, until: time.Now().Add(mostTime), laps: 20 * (1 + p.ticks.Load()/int64(len(expected)))}
+		if alone.await(func() { alone.play(began, 0) }); alone.run != nil || alone.err != nil {
+			p = alone
+		}
+	}
+	switch crash, crashed := trace.AsCrash(p.err); {
+	case p.run != nil:
+		s.run = p.run
+		return protocol.Reply{Tick: p.run.tick, Differs: true, Alone: p.laps > 0}, nil
+	case crashed:
+		return protocol.Reply{Crash: crash, Alone: p.laps > 0}, nil
+	case p.overlaps.Load() == 0:
+		return protocol.Reply{Unsupported: "they agree when interleaved, and this machine never ran both at once"}, nil
+	}
+	return protocol.Reply{}, nil
+}
+
+// await runs goroutines to their end, and shows meanwhile that they play.
+func (p *pair) await(goroutines ...func()) {
+	var group sync.WaitGroup
+	for _, run := range goroutines {
+		group.Go(run)
+	}
 	done := make(chan struct{})
 	go func() {
 		group.Wait()
@@ -76,19 +103,11 @@ func (s *server) parallel(expected []trace.Digest) (protocol.Reply, error) {
 		case <-time.After(replyEvery):
 			if ticks := p.ticks.Load(); ticks != reported {
 				reported = ticks
-				s.send(protocol.Reply{More: true})
+				p.send(protocol.Reply{More: true})
 			}
-			continue
 		case <-done:
+			return
 		}
-		switch {
-		case p.run != nil:
-			s.run = p.run
-			return protocol.Reply{Tick: p.run.tick, Differs: true}, nil
-		case p.err == nil && p.overlaps.Load() == 0:
-			return protocol.Reply{Unsupported: "they agree when interleaved, and this machine never ran both at once"}, nil
-		}
-		return protocol.Reply{}, p.err
 	}
 }
 
@@ -129,7 +148,7 @@ func (p *pair) play(began time.Time, lag int64) {
 		} else if lap == 0 {
 			p.finished.Add(1)
 		}
-		if p.finished.Load() == 2 && enough(p.overlaps.Load(), time.Since(began)) {
+		if p.finished.Load() == 2 && enough(p.overlaps.Load(), time.Since(began)) || p.laps > 0 && (int64(lap) >= p.laps || time.Now().After(p.until)) {
 			p.over.Store(true)
 		}
 	}

@@ -21,10 +21,10 @@ type marshaler interface {
 // events may be far too rare for a guess to meet.
 func (r *run) rollbacks(dice uint64) []disturbance {
 	const shortScenario, usualLimit, shallow = 2000, 64, 8
-	if r.tick >= shortScenario && dice%3 != 0 {
+	limit := cmp.Or(r.scenario.RollbackLimit, usualLimit)
+	if r.tick >= shortScenario && dice%3 != 0 && r.tick%limit != 0 {
 		return nil
 	}
-	limit := cmp.Or(r.scenario.RollbackLimit, usualLimit)
 	// Each tick is undone from the full depth once, and most rollbacks are of a tick or a few.
 	depth := func(deep bool, dice uint64) int {
 		if deep {
@@ -57,9 +57,11 @@ func (r *run) rollbacks(dice uint64) []disturbance {
 
 // playAhead plays ticks that are to be undone.
 func (r *run) playAhead(inputs func(int) []sim.Input, depth int) {
+	r.disturbing = false
 	for tick := r.tick + 1; tick <= r.tick+min(depth, r.Ticks-r.tick); tick++ {
 		r.game.Step(tick, inputs(tick))
 	}
+	r.disturbing = true
 }
 
 func (r *run) marshal() ([]byte, error) {

@@ -64,6 +64,9 @@ func (s *server) answer(request protocol.Request) (reply protocol.Reply) {
 		if cause := recover(); cause != nil {
 			reply = protocol.Reply{Crash: panicked(cause, s.playing)}
 		}
+		if reply.Crash != nil {
+			reply.Crash.Between = request.Save || request.Start != nil && request.Start.From != nil || s.run != nil && s.run.disturbing
+		}
 	}()
 	reply, err := s.handle(request)
 	if _, refused := errors.AsType[refusal](err); refused {

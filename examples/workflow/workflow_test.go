@@ -1,0 +1,42 @@
+package workflow
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// step returns the script of the step with a name.
+func step(t *testing.T, name string) string {
+	t.Helper()
+	found := regexp.MustCompile(`(?s)name: ` + name + `\n.*?run: \|\n((?: {10}[^\n]*\n)+)`).FindStringSubmatch(YAML)
+	if found == nil {
+		t.Fatalf("there is no step %q", name)
+	}
+	return found[1]
+}
+
+func TestTheGoldensJobChoosesTheReleaseAndOffersAPatch(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the job runs on Linux")
+	}
+	dir, temp := t.TempDir(), t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "bash", "-ec", `
+		git init -q . && mkdir goldens
+		printf 'module game\ngo 1.26.0\n' > go.mod
+		echo 'class 0a arm64 go1.26.10' > goldens/a@0a.golden; echo 'class 0b s390x go1.26.9' > goldens/a@0b.golden
+		git add . && git -c user.name=n -c user.email=n@example.com commit -qm first
+		`+step(t, "Choose the Go release")+`
+		rm goldens/a@0b.golden; echo new > goldens/b.golden
+		`+step(t, "Make the patch")+`
+		git reset -q --hard && git apply --index "$RUNNER_TEMP/goldens.patch" && ls goldens && cat "$GITHUB_OUTPUT"`)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "RUNNER_TEMP="+temp, "GITHUB_WORKSPACE="+temp,
+		"GITHUB_OUTPUT="+filepath.Join(temp, "output"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"))
+	if out, err := cmd.CombinedOutput(); err != nil || strings.Join(strings.Fields(string(out)), " ") != "a@0a.golden b.golden release=1.26.10" {
+		t.Errorf("%v:\n%s", err, out)
+	}
+}
