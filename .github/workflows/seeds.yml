@@ -32,6 +32,11 @@ jobs:
         run: >-
           go run ./cmd/samebits check --targets all --seed "${GITHUB_RUN_NUMBER}000" --seeds 40
           --shard ${{ matrix.shard }}/${{ strategy.job-total }} --html reports/report.html --bundles reports
+      - name: Search for inputs that no script plays
+        if: ${{ !cancelled() }}
+        run: >-
+          go run ./cmd/samebits fuzz --time 30m --seed "$GITHUB_RUN_NUMBER"
+          --shard ${{ matrix.shard }}/${{ strategy.job-total }} --html reports/fuzz.html --out reports
       - uses: actions/upload-artifact@v7
         if: failure()
         with:

@@ -16,7 +16,7 @@ import (
 
 // CorpusDir returns the folder of the replays that fuzz has kept for a scenario.
 func (c *Checker) CorpusDir(scenario string) string {
-	return c.Goldens.Store.Path(filepath.Join("corpus", scenario))
+	return c.Goldens.Path(filepath.Join("corpus", scenario))
 }
 
 // Corpus reads a scenario's replays. Those that the scenario has outgrown are left out, with a warning.

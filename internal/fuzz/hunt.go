@@ -45,7 +45,7 @@ type hunt struct {
 func (f *fuzzer) newHunt(s slot) *hunt {
 	h := &hunt{fuzzer: f, slot: s, began: time.Now(), pool: newPool(), judged: map[int]bool{}, stored: map[int]string{}}
 	h.aside = lane{worker: f.searcher, sc: s.Scenario}
-	h.hangs, h.stats = h.aside, result.Search{Scenario: s.Name, Seed: f.Options.Seed}
+	h.hangs, h.stats = h.aside, result.Search{Scenario: s.Name, Seed: f.Seed}
 	return h
 }
 
@@ -99,7 +99,6 @@ func (h *hunt) start(ctx context.Context) (survey protocol.Searched, why string,
 	} else if survey.Match == nil {
 		return survey, h.aside.session.Unsupported, nil
 	}
-	h.stats.Branches = survey.Branches
 	if err := h.judge(ctx, *survey.Match, result.HostChecks()); err != nil {
 		return survey, "", err
 	}
@@ -143,7 +142,7 @@ func (h *hunt) start(ctx context.Context) (survey protocol.Searched, why string,
 			h.judged[entry.ID], h.stored[entry.ID] = true, file.Path // that is check's work by now
 		}
 	}
-	h.stats.Before, h.stats.Taken = h.pool.taken, h.pool.taken
+	h.stats.Before, h.stats.Branches = h.pool.taken, h.pool.taken
 	return survey, "", nil
 }
 

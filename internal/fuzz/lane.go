@@ -63,18 +63,17 @@ func (l *lane) try(ctx context.Context, pool []*protocol.Entry, m protocol.Match
 	return outcome.Entries[0], nil
 }
 
-// batch runs one. If that kills the process in a way that is new, it runs it again to learn with which match.
+// batch runs one. If that kills the process, it keeps what came before, and the match to blame.
 func (l *lane) batch(ctx context.Context, pool []*protocol.Entry, seed uint64) (protocol.Searched, error) {
-	outcome, err := l.ask(ctx, pool, protocol.Search{Batch: &protocol.Batch{Seed: seed}})
-	crash, died := trace.AsCrash(err)
-	if !died {
-		return outcome, err
-	} else if slices.ContainsFunc(pool, func(e *protocol.Entry) bool { return e.Gains[0].Goal == fatalGoal(crash) }) {
-		return protocol.Searched{Executions: 1}, nil
+	deadly := slices.ContainsFunc(pool, func(e *protocol.Entry) bool { return e.Crash != nil && e.Gains[0].Goal == fatalGoal(e.Crash) })
+	outcome, err := l.ask(ctx, pool, protocol.Search{Batch: &protocol.Batch{Seed: seed, Announce: deadly}})
+	if _, died := trace.AsCrash(err); died && !deadly {
+		outcome, err = l.ask(ctx, pool, protocol.Search{Batch: &protocol.Batch{Seed: seed, Announce: true}})
 	}
-	outcome, err = l.ask(ctx, pool, protocol.Search{Batch: &protocol.Batch{Seed: seed, Announce: true}})
 	if crash, died := trace.AsCrash(err); died && outcome.Match != nil {
-		return protocol.Searched{Executions: 1, Entries: []*protocol.Entry{fatal(*outcome.Match, crash)}}, nil
+		guilty := fatal(*outcome.Match, crash)
+		outcome.Executions++
+		guilty.Execution, outcome.Entries, err = outcome.Executions, append(outcome.Entries, guilty), nil
 	}
 	return outcome, err
 }
@@ -85,5 +84,5 @@ func fatalGoal(crash *trace.Crash) protocol.Goal {
 }
 
 func fatal(m protocol.Match, crash *trace.Crash) *protocol.Entry {
-	return &protocol.Entry{Match: m, Crash: crash, Execution: 1, Gains: []protocol.Gain{{Goal: fatalGoal(crash), Level: 1}}}
+	return &protocol.Entry{Match: m, Crash: crash, Gains: []protocol.Gain{{Goal: fatalGoal(crash), Level: 1}}}
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/samebits/samebits/internal/worker/protocol"
 )
 
-// window is how many batches are under way. Each sees the pool as it was after the batch that many before it, and
-// they are merged in their order. So the number of processors, up to this many, changes only the speed.
+// window is the most batches that are under way. Each sees the pool as it was when the batch was queued, and they are
+// merged in their order. So the number of processors changes only the speed. At first, while most batches
+// bring news, fewer are under way.
 const window = 32
 
 type batch struct {
@@ -49,7 +50,7 @@ func (h *hunt) search(ctx context.Context) error {
 	clock := time.NewTicker(100 * time.Millisecond)
 	defer clock.Stop()
 	for number, shown := uint64(0), time.Now(); ; {
-		for ; len(underWay) < window; number++ {
+		for ; len(underWay) < min(2+int(number/16), window); number++ {
 			b := &batch{seed: h.batchSeed(number), pool: h.pool.entries, done: make(chan struct{})}
 			underWay = append(underWay, b)
 			queue <- b
@@ -91,6 +92,6 @@ func (h *hunt) merge(outcome protocol.Searched) (enough bool) {
 			h.swayed = true
 		}
 	}
-	h.stats.Executions, h.stats.Ticks, h.stats.Taken = h.stats.Executions+allowed, h.stats.Ticks+outcome.Ticks, h.pool.taken
+	h.stats.Executions, h.stats.Ticks, h.stats.Branches = h.stats.Executions+allowed, h.stats.Ticks+outcome.Ticks, h.pool.taken
 	return h.stats.Executions == h.Executions
 }

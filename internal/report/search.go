@@ -11,7 +11,7 @@ import (
 
 // Search returns what a search has done so far, in a few words.
 func Search(s result.Search) string {
-	return fmt.Sprintf("%d executions, %d of %d branches (%+d), %d checked, %d found", s.Executions, s.Taken, s.Branches, s.Taken-s.Before, s.Played, s.Finds)
+	return fmt.Sprintf("%d executions, %d branches (%+d), %d checked, %d found", s.Executions, s.Branches, s.Branches-s.Before, s.Played, s.Finds)
 }
 
 func searchLines(w io.Writer, report *result.Report) {

@@ -12,9 +12,8 @@ type Search struct {
 	Executions int     `json:"executions"`
 	Ticks      int64   `json:"ticks"`
 	Seconds    float64 `json:"seconds"`
-	// Taken of the instrumented code's Branches were reached, and Before by the script, the corpus and the given replays.
+	// Branches is how many were taken, and Before how many of those by the script, the corpus and the given replays.
 	Branches int `json:"branches"`
-	Taken    int `json:"taken"`
 	Before   int `json:"before"`
 	Played   int `json:"played"` // matches that went through the checks
 	Kept     int `json:"kept"`   // in the corpus

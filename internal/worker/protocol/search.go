@@ -24,7 +24,7 @@ type Search struct {
 // Batch is a run of mutations. What it finds depends only on its seed and on the pool.
 type Batch struct {
 	Seed uint64 `json:"seed,string"`
-	// Announce asks for each match before it is played. That is slow, and shows which one kills the worker.
+	// Announce asks for each match before it is played, with the outcome so far. That is slow, and shows which one kills the worker.
 	Announce bool `json:"announce,omitempty"`
 }
 
@@ -88,7 +88,6 @@ type Searched struct {
 
 	// Match is the script for a survey, the legal inputs, or the one that is announced.
 	Match *Match `json:"match,omitempty"`
-	// The rest answers a survey.
-	Branches int  `json:"branches,omitempty"` // in all the code that is instrumented
-	Inert    bool `json:"inert,omitempty"`    // random inputs gave the script's states
+	// Inert says that in a survey, random inputs gave the script's states.
+	Inert bool `json:"inert,omitempty"`
 }

@@ -5,7 +5,7 @@
 // operands closer than ever, or gives a field of the state a new extreme. Such a build is inlined differently
 // from one that ships, so nothing here is a verdict: package fuzz has the real builds judge.
 //
-// An [Engine] forgets what a batch has found. It learns only from the pool that it is sent, so a batch gives
+// An [Engine] forgets what a batch has found when that ends. It learns for good only from the pool that it is sent, so a batch gives
 // the same result in any process, and in any order.
 package search
 
@@ -31,7 +31,7 @@ type Host struct {
 	Counters []byte
 	// Alive is called now and then between ticks, and Announce before each match of a batch that asks for it.
 	Alive    func()
-	Announce func(protocol.Match)
+	Announce func(protocol.Searched)
 	// Panicked is called from a deferred function.
 	Panicked func(cause any, tick int) *trace.Crash
 }
@@ -41,23 +41,27 @@ type Engine struct {
 	Host
 	scenario sim.Scenario
 	script   protocol.Match
+	bySize   [][][]sim.Input   // for each player, the script's inputs of each size
 	pool     []*protocol.Entry // by id, without those that crash
 	best     map[protocol.Goal]uint16
 
 	// A batch's own.
 	dice    *rand.Rand
 	undo    []protocol.Gain // the levels that it has displaced
-	untaken []uint32        // branches
-	work    int64           // a measure of time that is the same on every machine
+	unmet   []unmet
+	untaken []uint32 // branches
+	work    int64    // a measure of time that is the same on every machine
 	outcome protocol.Searched
 
 	// A match's own.
 	tick      int
 	gains     map[protocol.Goal]protocol.Gain
-	listening bool // to this tick's comparisons
+	listening bool           // to this tick's comparisons
+	aim       *protocol.Gain // if set, only to that one
 	operands  []operands
 
 	shownAlive time.Time
+	counted    []byte // a copy of the counters
 
 	patience, busiest int64 // comparisons in one tick: the most allowed, and the most seen
 }
@@ -71,11 +75,20 @@ func New(host Host, sc sim.Scenario) *Engine {
 			e.script.Inputs = append(e.script.Inputs, slices.Clone(input))
 		}
 	}
+	e.bySize = make([][][]sim.Input, sc.Players)
+	for at, input := range e.script.Inputs {
+		sizes := &e.bySize[at%sc.Players]
+		if i := slices.IndexFunc(*sizes, func(some []sim.Input) bool { return len(some[0]) == len(input) }); i >= 0 {
+			(*sizes)[i] = append((*sizes)[i], input)
+		} else {
+			*sizes = append(*sizes, []sim.Input{input})
+		}
+	}
 	for site := range closest {
 		closest[site] = math.MaxUint64
 	}
 	e.begin(0)
-	e.play(e.script, hearNothing, nil)
+	_ = e.play(e.script, hearNothing, nil) // package fuzz learns of a crash from the usual build
 	e.patience = max(20_000_000, 200*e.busiest)
 	return e
 }
@@ -99,7 +112,7 @@ func (e *Engine) Answer(job protocol.Search) (_ *protocol.Searched, err error) {
 	}
 	switch e.begin(cmp.Or(job.Batch, new(protocol.Batch)).Seed); {
 	case job.Survey:
-		e.outcome.Match, e.outcome.Branches, e.outcome.Inert = &e.script, len(e.Counters), e.inert()
+		e.outcome.Match, e.outcome.Inert = &e.script, e.inert()
 	case job.Try != nil:
 		e.try(*job.Try)
 	case job.Legal != nil:
@@ -125,7 +138,7 @@ func (e *Engine) begin(seed uint64) {
 		}
 	}
 	for branch := range e.Counters {
-		if e.Counters[branch] = 0; !taken[branch] {
+		if !taken[branch] {
 			e.untaken = append(e.untaken, uint32(branch))
 		}
 	}
@@ -151,19 +164,31 @@ func (e *Engine) gain(goal protocol.Goal, level uint16) {
 
 // batch takes about 20 ms, or one match if that takes longer.
 func (e *Engine) batch(announce bool) {
-	const batchWork = 5_000_000
+	const batchWork = 2_000_000
 	run := func(m protocol.Match, listenAt int) {
 		if announce {
-			e.Announce(m)
+			sofar := e.outcome
+			sofar.Match = &m
+			e.Announce(sofar)
 		}
-		e.execute(m, listenAt)
+		if entry := e.execute(m, listenAt); entry != nil && entry.Crash == nil {
+			e.pool = append(e.pool, entry)
+			e.noteUnmet(entry)
+		}
 	}
+	e.unmet = nil
+	for _, entry := range e.pool {
+		e.noteUnmet(entry)
+	}
+	early, given := e.dice.IntN(2) == 0, len(e.pool)
+	defer func() { e.pool = slices.Delete(e.pool, given, len(e.pool)) }()
 	for e.work < batchWork {
-		m := e.choose()
-		if e.dice.IntN(8) > 0 {
+		m := e.choose(early)
+		if e.dice.IntN(8) > 0 && (m.aim == nil || e.dice.IntN(2) == 0) {
 			run(m.mutated(), hearNothing)
 			continue
 		}
+		e.aim = m.aim
 		run(m.With(m.Between(0, m.focus)), m.focus)
 		for _, answer := range m.answers(e.operands) {
 			run(answer, hearNothing)
@@ -173,8 +198,8 @@ func (e *Engine) batch(announce bool) {
 
 // try keeps all of a match's ticks, since the user has chosen them.
 func (e *Engine) try(m protocol.Match) {
-	if e.execute(m, hearNothing); e.outcome.Entries != nil && e.outcome.Entries[0].Crash == nil {
-		e.outcome.Entries[0].Match = m
+	if entry := e.execute(m, hearNothing); entry != nil && entry.Crash == nil {
+		entry.Match = m
 	}
 }
 

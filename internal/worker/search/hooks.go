@@ -24,13 +24,12 @@ var (
 	}
 )
 
-// compared is called for every comparison of integers, so it is kept small enough to be inlined into the hooks.
+// isNews is called for every comparison of integers, and is small enough to be inlined.
 //
 //nolint:unused // linked.go calls it, under its tag
-func compared(a, b uint64, difference int64, site uint) {
-	if left--; left < 0 || uint64(max(difference, -difference)) < closest[uint16(site)] {
-		noticed(a, b, difference, uint16(site))
-	}
+func isNews(difference int64, site uint) bool {
+	left--
+	return left < 0 || uint64(max(difference, -difference)) < closest[uint16(site)]
 }
 
 // An overrun is the panic that ends a tick which has made far more comparisons than any of the script's.
@@ -39,9 +38,11 @@ type overrun struct{}
 // operands are those of a comparison that came out unequal.
 type operands struct {
 	a, b     uint64
+	site     uint16
 	neverMet bool // no match has made them equal at that site
 }
 
+//nolint:unused // as isNews
 func noticed(a, b uint64, difference int64, site uint16) {
 	const mostOperands = 4096
 	watch.Lock()
@@ -58,8 +59,8 @@ func noticed(a, b uint64, difference int64, site uint16) {
 	case left >= 0:
 	case !e.listening || left < -e.patience:
 		panic(overrun{})
-	case a != b && len(e.operands) < mostOperands:
-		e.operands = append(e.operands, operands{a, b, closest[site] > 0})
+	case a != b && len(e.operands) < mostOperands && (e.aim == nil || e.aim.Key == uint32(site)):
+		e.operands = append(e.operands, operands{a, b, site, closest[site] > 0})
 	}
 }
 

@@ -5,6 +5,7 @@ package search
 import "unsafe"
 
 // Code that is compiled with -d=libfuzzer calls these names. A test binary has its own, hence the tag.
+// The hooks are spelt out, which spares each comparison a second call.
 //
 //go:linkname hook1 runtime.libfuzzerTraceCmp1
 //go:linkname hook2 runtime.libfuzzerTraceCmp2
@@ -17,14 +18,62 @@ import "unsafe"
 //go:linkname texts runtime.libfuzzerHookStrCmp
 //go:linkname foldedTexts runtime.libfuzzerHookEqualFold
 
-func hook1(a, b uint8, site uint)      { compared(uint64(a), uint64(b), int64(int8(a-b)), site) }
-func hook2(a, b uint16, site uint)     { compared(uint64(a), uint64(b), int64(int16(a-b)), site) }
-func hook4(a, b uint32, site uint)     { compared(uint64(a), uint64(b), int64(int32(a-b)), site) }
-func hook8(a, b uint64, site uint)     { compared(a, b, int64(a-b), site) }
-func constant1(a, b uint8, site uint)  { compared(uint64(a), uint64(b), int64(int8(a-b)), site) }
-func constant2(a, b uint16, site uint) { compared(uint64(a), uint64(b), int64(int16(a-b)), site) }
-func constant4(a, b uint32, site uint) { compared(uint64(a), uint64(b), int64(int32(a-b)), site) }
-func constant8(a, b uint64, site uint) { compared(a, b, int64(a-b), site) }
+//go:nosplit
+func hook1(a, b uint8, site uint) {
+	if d := int64(int8(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func hook2(a, b uint16, site uint) {
+	if d := int64(int16(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func hook4(a, b uint32, site uint) {
+	if d := int64(int32(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func hook8(a, b uint64, site uint) {
+	if d := int64(a - b); isNews(d, site) {
+		noticed(a, b, d, uint16(site))
+	}
+}
+
+//go:nosplit
+func constant1(a, b uint8, site uint) {
+	if d := int64(int8(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func constant2(a, b uint16, site uint) {
+	if d := int64(int16(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func constant4(a, b uint32, site uint) {
+	if d := int64(int32(a - b)); isNews(d, site) {
+		noticed(uint64(a), uint64(b), d, uint16(site))
+	}
+}
+
+//go:nosplit
+func constant8(a, b uint64, site uint) {
+	if d := int64(a - b); isNews(d, site) {
+		noticed(a, b, d, uint16(site))
+	}
+}
+
 func texts(string, string, uint)       {}
 func foldedTexts(string, string, uint) {}
 

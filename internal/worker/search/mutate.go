@@ -1,8 +1,6 @@
 package search
 
 import (
-	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -14,11 +12,14 @@ import (
 type mutant struct {
 	*Engine
 	protocol.Match
-	focus int // the tick around which it changes
+	focus int            // the tick around which it changes
+	aim   *protocol.Gain // the comparison that it is to make equal, if it has one
 }
 
 // choose favours the entries that came last, above all those with a new branch, and the ticks at which they gained.
-func (e *Engine) choose() mutant {
+// An early mutant is short. A hundred of those cost as much as one long one, and many a branch can be reached at any tick.
+func (e *Engine) choose(early bool) mutant {
+	const earlyTicks = 48
 	parent := e.pool[e.dice.IntN(len(e.pool))]
 	if way := e.dice.IntN(3); way < 2 {
 		for _, entry := range slices.Backward(e.pool) {
@@ -33,14 +34,42 @@ func (e *Engine) choose() mutant {
 		if branches := slices.DeleteFunc(slices.Clone(gains), func(g protocol.Gain) bool { return !isBranch(g) }); len(branches) > 0 && e.dice.IntN(2) == 0 {
 			gains = branches
 		}
-		m.focus = gains[e.dice.IntN(len(gains))].Tick + []int{-1, 0, 0, 1, 1, 1, 2}[e.dice.IntN(7)]
+		m.focus = gains[e.dice.IntN(len(gains))].Tick + []int{-m.span(16), -1, -1, 0, 0, 1, 1, 1, 2}[e.dice.IntN(9)]
+	}
+	if len(e.unmet) > 0 && e.dice.IntN(2) == 0 {
+		// Of two, the one whose operands are closer: many a comparison can never come out equal.
+		one := slices.MaxFunc([]unmet{e.unmet[e.dice.IntN(len(e.unmet))], e.unmet[e.dice.IntN(len(e.unmet))]}, func(a, b unmet) int { return int(a.Level) - int(b.Level) })
+		parent, m.Match, m.focus, m.aim = one.entry, one.entry.Match, one.Tick, &one.Gain
 	}
 	longest := max(parent.Ticks(), e.script.Ticks())
 	m.focus = min(max(m.focus, 1), longest)
-	// Most effects show soon, and a short match leaves time for more.
-	m.Inputs = slices.Clone(m.Inputs)
-	m.resize(min(m.focus+[]int{2, 8, 32, 32, 256, longest}[e.dice.IntN(6)], longest))
+	horizons := []int{2, 8, 32, 32, 256, longest} // most effects show soon
+	if early && m.focus > earlyTicks {
+		gone := min(m.focus, m.Ticks()) - m.span(min(earlyTicks, m.Ticks())) // so what led up to the gain comes at the start
+		m.Inputs, m.focus = m.Between(max(gone, 0), m.Ticks()), m.focus-max(gone, 0)
+	}
+	if early {
+		horizons = horizons[:3]
+	}
+	ticks := min(m.focus+horizons[e.dice.IntN(len(horizons))], longest)
+	m.Inputs = slices.Clone(m.Between(0, min(ticks, m.Ticks())))
+	m.resize(ticks)
 	return m
+}
+
+// An unmet comparison has never come out equal. Its entry has come closest.
+type unmet struct {
+	protocol.Gain
+	entry *protocol.Entry
+}
+
+func (e *Engine) noteUnmet(entry *protocol.Entry) {
+	e.unmet = slices.DeleteFunc(e.unmet, func(u unmet) bool { return u.Level < e.best[u.Goal] })
+	for _, gain := range entry.Gains {
+		if gain.Kind == protocol.Comparison && gain.Level < farthest && gain.Level == e.best[gain.Goal] && gain.Tick > 0 {
+			e.unmet = append(e.unmet, unmet{gain, entry})
+		}
+	}
 }
 
 func isBranch(g protocol.Gain) bool { return g.Kind == protocol.Branch }
@@ -62,9 +91,11 @@ func (m *mutant) set(at int, raw sim.Input) {
 	m.Inputs[at] = raw
 }
 
-// like returns an input of the same player, from any tick of the script.
+// like returns an input of the same player from the script. Each size is as likely as any other, so a rare command gets its turn.
 func (m *mutant) like(at int) sim.Input {
-	return m.script.Inputs[m.dice.IntN(m.script.Ticks())*m.Players+at%m.Players]
+	sizes := m.bySize[at%m.Players]
+	inputs := sizes[m.dice.IntN(len(sizes))]
+	return inputs[m.dice.IntN(len(inputs))]
 }
 
 func (m *mutant) noise(like sim.Input) sim.Input {
@@ -87,6 +118,14 @@ func (m mutant) mutated() protocol.Match {
 		switch way := m.dice.IntN(32); {
 		case way < 12:
 			m.edit(tick, 1, m.smallChange())
+		case way < 15: // a byte takes one value after another
+			held, place, value := slices.Clone(m.Between(tick-1, tick)), m.dice.IntN(720720), byte(m.dice.Uint32())
+			m.editAt(tick, max(run, m.span(ticks-tick+1)), func(at int) {
+				if input := slices.Clone(held[at%m.Players]); len(input) > 0 {
+					input[place%len(input)] = value + byte(at/m.Players)
+					m.set(at, input)
+				}
+			})
 		case way < 20: // a key is held, or a stick
 			m.edit(tick, run, m.smallChange())
 		case way < 23:
@@ -129,7 +168,7 @@ func (m *mutant) editAt(first, ticks int, change func(at int)) {
 func (m *mutant) edit(first, ticks int, change func(sim.Input)) {
 	m.editAt(first, ticks, func(at int) {
 		input := m.Inputs[at]
-		for tries := 0; tries < 8 && (len(input) == 0 || tries == 0 && ticks == 1 && m.dice.IntN(8) == 0); tries++ {
+		for tries := 0; tries < 8 && (len(input) == 0 || tries == 0 && ticks == 1 && m.dice.IntN(3) == 0); tries++ {
 			input = m.like(at)
 		}
 		if input = slices.Clone(input); len(input) > 0 {
@@ -154,68 +193,10 @@ func (m *mutant) smallChange() func(sim.Input) {
 			*b += value%17 - 8
 		case 4:
 			*b = []byte{0, 1, 0x7f, 0x80, 0x81, 0xff}[value%6]
+		case 5:
+			*b = value % 32
 		default:
 			*b = value
 		}
 	}
-}
-
-// answers returns matches in which an input of the focus that held one operand of a comparison holds the other.
-func (m mutant) answers(heard []operands) (matches []protocol.Match) {
-	const mostMatches, mostTried = 6, 256
-	m.dice.Shuffle(len(heard), func(i, j int) { heard[i], heard[j] = heard[j], heard[i] })
-	if m.dice.IntN(4) > 0 && slices.ContainsFunc(heard, func(o operands) bool { return o.neverMet }) {
-		heard = slices.DeleteFunc(heard, func(o operands) bool { return !o.neverMet })
-	}
-	original := m.Inputs
-	for _, o := range heard[:min(len(heard), mostTried)] {
-		beside := uint64([]int{0, 0, 0, 0, 1, -1}[m.dice.IntN(6)]) // for < and >
-		first, before := m.dice.IntN(m.Players), len(matches)
-		for i := range m.Players {
-			at := (m.focus-1)*m.Players + (first+i)%m.Players
-			for _, pair := range [][2]uint64{{o.a, o.b + beside}, {o.b, o.a + beside}} {
-				if input, ok := m.replaced(original[at], pair[0], pair[1]); ok && len(matches) < mostMatches {
-					m.Inputs = slices.Clone(original)
-					m.set(at, input)
-					matches = append(matches, m.Match)
-				}
-			}
-		}
-		// An operand that is in no input may be the sum of one and something else, or their exclusive or.
-		if at := (m.focus-1)*m.Players + first; len(matches) == before && before < mostMatches && len(original[at]) > 0 && (o.a^o.b)>>8 == 0 {
-			input, place := slices.Clone(original[at]), m.dice.IntN(len(original[at]))
-			input[place] = []byte{input[place] ^ byte(o.a^o.b), input[place] + byte(o.b-o.a), input[place] + byte(o.a-o.b)}[m.dice.IntN(3)]
-			m.Inputs = slices.Clone(original)
-			m.set(at, input)
-			matches = append(matches, m.Match)
-		}
-	}
-	return matches
-}
-
-// replaced looks for a number in the fewest bytes that hold both, in either byte order.
-func (m mutant) replaced(input sim.Input, old, replacement uint64) (sim.Input, bool) {
-	fits := func(n uint64, size int) bool {
-		signed := int64(n)
-		if n>>32 == 0 { // the hook has dropped an int32's sign
-			signed = int64(int32(n))
-		}
-		return n>>(8*size) == 0 || signed>>(8*size-1) == -1
-	}
-	size := 1
-	for size < 8 && !(fits(old, size) && fits(replacement, size)) { //nolint:staticcheck // it reads better so
-		size++
-	}
-	from, to := binary.LittleEndian.AppendUint64(nil, old)[:size], binary.LittleEndian.AppendUint64(nil, replacement)[:size]
-	for range 2 {
-		start := m.dice.IntN(len(input) + 1)
-		for i := range input {
-			if at := (start + i) % len(input); bytes.HasPrefix(input[at:], from) {
-				return slices.Concat(input[:at], to, input[at+size:]), true
-			}
-		}
-		slices.Reverse(from)
-		slices.Reverse(to)
-	}
-	return nil, false
 }

@@ -18,7 +18,7 @@ import (
 const hearNothing = -1
 
 // execute plays a match, and adds it to the outcome if it has gone further than any other.
-func (e *Engine) execute(m protocol.Match, listenAt int) {
+func (e *Engine) execute(m protocol.Match, listenAt int) *protocol.Entry {
 	// What a new branch does to the state may take some ticks to show.
 	const aftermath = 32
 	e.outcome.Executions++
@@ -30,20 +30,22 @@ func (e *Engine) execute(m protocol.Match, listenAt int) {
 			e.setBest(displaced.Goal, displaced.Level)
 		}
 		e.undo, e.gains = e.undo[:undone], map[protocol.Goal]protocol.Gain{}
-		if e.takeCounted(); crash.Tick > 0 || m.Seed == e.script.Seed { // a scenario need not start with another seed
+		if crash.Tick > 0 || m.Seed == e.script.Seed { // a scenario need not start with another seed
 			e.gain(crashGoal(crash), 1)
 		}
-	} else if counted := e.takeCounted(); counted != nil {
+	} else if counted := e.newlyCounted(); counted != nil {
 		e.placeBranches(m, counted)
 	}
 	if len(e.gains) == 0 {
-		return
+		return nil
 	}
 	gains := slices.SortedFunc(maps.Values(e.gains), func(a, b protocol.Gain) int {
 		return cmp.Or(a.Tick-b.Tick, cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key))
 	})
 	kept := m.With(m.Between(0, min(m.Ticks(), gains[len(gains)-1].Tick+aftermath)))
-	e.outcome.Entries = append(e.outcome.Entries, &protocol.Entry{Match: kept, Gains: gains, Crash: crash, Execution: e.outcome.Executions})
+	entry := &protocol.Entry{Match: kept, Gains: gains, Crash: crash, Execution: e.outcome.Executions}
+	e.outcome.Entries = append(e.outcome.Entries, entry)
+	return entry
 }
 
 func crashGoal(crash *trace.Crash) protocol.Goal {
@@ -54,11 +56,11 @@ func crashGoal(crash *trace.Crash) protocol.Goal {
 	return protocol.Goal{Kind: protocol.Crashing, Key: uint32(xxh3.HashString(place))}
 }
 
-// takeCounted returns the untaken branches whose counters have moved, and resets those.
-func (e *Engine) takeCounted() (counted []uint32) {
+// newlyCounted returns the untaken branches whose counters have moved.
+func (e *Engine) newlyCounted() (counted []uint32) {
 	for _, branch := range e.untaken {
 		if e.Counters[branch] != 0 {
-			counted, e.Counters[branch] = append(counted, branch), 0
+			counted = append(counted, branch)
 		}
 	}
 	e.work += int64(len(e.untaken) / 4)
@@ -66,10 +68,10 @@ func (e *Engine) takeCounted() (counted []uint32) {
 }
 
 // placeBranches plays a match again to find the tick of each new branch. That also leaves out those which
-// only a first use takes, or the scenario's LegalInput.
+// only a first use takes.
 func (e *Engine) placeBranches(m protocol.Match, counted []uint32) {
 	first := e.gains
-	e.play(m, hearNothing, func() {
+	_ = e.play(m, hearNothing, func() { // it has just survived this
 		for _, branch := range counted {
 			if e.Counters[branch] != 0 {
 				e.gain(protocol.Goal{Kind: protocol.Branch, Key: branch}, 1)
@@ -104,13 +106,18 @@ func (e *Engine) play(m protocol.Match, listenAt int, afterTick func()) (crash *
 	if listenAt != hearNothing {
 		e.operands = e.operands[:0]
 	}
-	game, inputs := e.scenario.New(m.Seed), copied(m.Inputs)
+	clear(e.Counters) // of what LegalInput and the engine itself have run
+	inputs := copied(m.Inputs)
+	game := e.scenario.New(m.Seed)
 	e.work += 500 + e.patience - left + int64(len(inputs))
-	for nextLook, allowed := 0, e.patience; ; {
+	for nextLook := 0; ; {
 		// Naming a value costs about as much as 30 comparisons, so a large state is looked at seldom.
 		if left = e.patience; e.tick == nextLook || e.tick == m.Ticks() {
-			values, err := e.look(game)
-			if err != nil {
+			var (
+				values int
+				err    error
+			)
+			if e.unheard(func() { values, err = e.look(game) }); err != nil {
 				return &trace.Crash{Kind: trace.Erred, Tick: e.tick, What: err.Error()}
 			}
 			nextLook, e.work = e.tick+4+values/2, e.work+200+30*int64(values)
@@ -122,7 +129,8 @@ func (e *Engine) play(m protocol.Match, listenAt int, afterTick func()) (crash *
 			return nil
 		}
 		e.tick++
-		if e.listening, allowed = e.tick == listenAt, e.patience; e.listening {
+		allowed := e.patience
+		if e.listening = e.tick == listenAt; e.listening {
 			allowed = 0
 		}
 		left = allowed
@@ -134,14 +142,21 @@ func (e *Engine) play(m protocol.Match, listenAt int, afterTick func()) (crash *
 	}
 }
 
-// showAlive goes by the clock, and may run generic code that was instrumented for the simulation. So the hooks must not hear it.
+// showAlive goes by the clock, and may run generic code that was instrumented for the simulation.
 func (e *Engine) showAlive() {
 	if time.Since(e.shownAlive) > 100*time.Millisecond {
-		e.setWatch(nil)
-		e.Alive()
-		e.setWatch(e)
+		e.unheard(e.Alive)
 		e.shownAlive = time.Now()
 	}
+}
+
+// unheard does something whose comparisons and branches are not the simulation's.
+func (e *Engine) unheard(do func()) {
+	e.setWatch(nil)
+	e.counted = append(e.counted[:0], e.Counters...)
+	do()
+	copy(e.Counters, e.counted)
+	e.setWatch(e)
 }
 
 func (e *Engine) setWatch(to *Engine) {
@@ -190,8 +205,6 @@ func (e *Engine) look(game sim.Simulation) (values int, err error) {
 			levels[key][direction] = max(levels[key][direction], level)
 		}
 	}
-	watch.Lock()
-	defer watch.Unlock()
 	for key, reached := range levels {
 		reached[many] = magnitude(counts[key])
 		for direction, level := range reached {

@@ -20,7 +20,7 @@ func (s *server) search(job protocol.Search) (reply protocol.Reply, err error) {
 		}
 		engine = search.New(search.Host{
 			Counters: search.Counters(), Panicked: panicked,
-			Announce: func(m protocol.Match) { s.send(protocol.Reply{More: true, Searched: &protocol.Searched{Match: &m}}) },
+			Announce: func(sofar protocol.Searched) { s.send(protocol.Reply{More: true, Searched: &sofar}) },
 			Alive:    func() { s.send(protocol.Reply{More: true}) },
 		}, sc)
 	}
