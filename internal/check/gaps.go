@@ -38,8 +38,8 @@ func (c *Checker) unshared(f fleet.Fleet) (warnings []result.Warning) {
 	return warnings
 }
 
-// caveats warns of the workers that are less than their targets' names promise.
-func caveats(f fleet.Fleet) (warnings []result.Warning) {
+// Caveats warns of the workers that are less than their targets' names promise.
+func Caveats(f fleet.Fleet) (warnings []result.Warning) {
 	for _, w := range f.Workers {
 		if w.Caveat != "" {
 			warnings = append(warnings, result.Warning{Message: w.Caveat})

@@ -18,8 +18,8 @@ func (c *Checker) CheckRecording(ctx context.Context, sc protocol.Scenario, f fl
 	}
 	onTargets, err := c.onTargets(ctx, host, f)
 	report := c.NewReport(f)
-	report.Results, report.Warnings = slices.Concat(host.results, onTargets), caveats(f)
-	c.weigh(report)
+	report.Results, report.Warnings = slices.Concat(host.results, onTargets), Caveats(f)
+	c.Weigh(report)
 	report.Uncompared = c.uncompared(report)
 	return report, err
 }

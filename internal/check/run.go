@@ -60,13 +60,13 @@ func (c *Checker) Check(ctx context.Context) (*result.Report, error) {
 	}
 
 	report := c.NewReport(f)
-	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f), caveats(f), unplayed)
+	report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), c.unshared(f), Caveats(f), unplayed)
 	for _, part := range parts {
 		report.Results = append(report.Results, c.finish(part.Results)...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
 	dropRepeats(report.Results)
-	c.weigh(report)
+	c.Weigh(report)
 	report.Uncompared = c.uncompared(report)
 	return report, c.requireComparisons(report)
 }
@@ -186,13 +186,13 @@ func (c *Checker) CheckPart(ctx context.Context, part Part) (*result.Report, err
 	}
 
 	report := c.NewReport(f)
-	report.Results, report.Warnings = c.finish(results), caveats(f)
+	report.Results, report.Warnings = c.finish(results), Caveats(f)
 	if part.Check == result.Rerun {
 		report.Warnings = host.warnings
 	}
 	if part.Check == result.Rerun && sc.Name == c.Host.Scenarios[0].Name {
 		report.Warnings = slices.Concat(c.subjectWarnings(), c.orphans(), report.Warnings)
 	}
-	c.weigh(report)
+	c.Weigh(report)
 	return report, nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/samebits/samebits/internal/result"
 )
 
-// weigh turns the failures of the checks that presume into warnings, or in a strict run all warnings into failures.
-func (c *Checker) weigh(r *result.Report) {
+// Weigh turns the failures of the checks that presume into warnings, or in a strict run all warnings into failures.
+func (c *Checker) Weigh(r *result.Report) {
 	if c.Strict {
 		var failures []result.Result
 		for _, warning := range r.Warnings {

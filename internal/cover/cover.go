@@ -39,7 +39,7 @@ func Measure(ctx context.Context, checker *check.Checker, profile string) (_ *re
 	}
 	checker.Progress.Expect(1)
 	defer checker.Progress.Begin("measure coverage")()
-	index := statements.Of(source)
+	index := statements.OfSteps(source)
 	reached, names, err := play(ctx, checker, index, source.Package().TempPath("reached"))
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	h := f.newHunt(f.slots()[0])
 	defer h.close()
-	if _, why, err := h.start(b.Context()); why != "" || err != nil {
+	if why, err := h.start(b.Context()); why != "" || err != nil {
 		b.Fatal(why, err)
 	}
 	all := scenarios.Scenarios()

@@ -92,16 +92,22 @@ func (h *hunt) saveCorpus(ctx context.Context) (err error) {
 	worth := h.pool.worthKeeping()
 	for _, entry := range worth[:min(len(worth), mostKept)] {
 		path, stored := h.stored[entry.ID]
-		if passed, judged := h.judged[entry.ID]; judged && !passed {
+		if passed, judged := h.judged[entry.ID]; judged && !passed && !stored {
 			continue
 		} else if !stored {
-			if path, err = h.write(ctx, h.CorpusDir(h.Name)+string(filepath.Separator), replay.Header{}, entry.Match, entry.Ticks()); err != nil {
+			until := entry.Ticks()
+			if entry.Crash != nil { // which an interrupt has left unjudged, and which may hang
+				until = 0
+			}
+			if path, err = h.write(ctx, h.CorpusDir(h.Name)+string(filepath.Separator), replay.Header{}, entry.Match, until); err != nil {
 				return err
 			}
 		}
 		kept = append(kept, path)
 	}
-	h.stats.Kept = len(kept)
+	if h.stats.Kept = len(kept); h.pool.overflowed { // a file that found no room has not been outdone
+		return nil
+	}
 	for _, path := range h.loaded {
 		if !slices.Contains(kept, path) && ownName.MatchString(filepath.Base(path)) {
 			err = errors.Join(err, os.Remove(path))

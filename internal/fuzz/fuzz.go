@@ -28,7 +28,8 @@ import (
 // Options says how to search. The checker's say what, and on which targets.
 type Options struct {
 	Seed uint64
-	// Time is for all scenarios together, without the builds. Executions is for each. 0 means no bound, and one must be set.
+	// Time is for all scenarios together, without the builds and the checks of the matches to start from.
+	// Executions is for each. 0 means no bound, and one must be set.
 	Time       time.Duration
 	Executions int
 	From       []*replaydiff.Evidence // further matches to start from
@@ -55,15 +56,16 @@ func Run(ctx context.Context, checker *check.Checker, options Options) (*result.
 	if err != nil {
 		return nil, err
 	}
-	slots, end := f.slots(), time.Now().Add(f.Time)
+	defer f.Weigh(f.report)
+	slots, left := f.slots(), f.Time
 	for i, s := range slots {
 		h := f.newHunt(s)
-		if f.Time > 0 {
-			// A scenario that overruns, as by shrinking, leaves the others half of their share at least.
-			h.deadline = time.Now().Add(max(time.Until(end)/time.Duration(len(slots)-i), f.Time/time.Duration(2*len(slots))))
-		}
+		// A scenario that overruns, as by shrinking, leaves the others half of their share at least.
+		h.share = max(left/time.Duration(len(slots)-i), f.Time/time.Duration(2*len(slots)))
 		if err := h.run(ctx); err != nil {
 			return f.report, err
+		} else if !h.deadline.IsZero() {
+			left -= h.share + time.Since(h.deadline)
 		}
 	}
 	if !slices.ContainsFunc(f.report.Results, func(r result.Result) bool { return r.Status == result.Pass || r.Faulty() }) {
@@ -81,9 +83,8 @@ func Shrink(ctx context.Context, checker *check.Checker, file *replaydiff.Eviden
 	}
 	sc, _ := checker.Host.Scenario(file.Scenario) // newFuzzer has checked
 	h := f.newHunt(slot{Scenario: sc})
-	if f.Time > 0 {
-		h.deadline = time.Now().Add(f.Time)
-	}
+	h.share = f.Time
+	h.startClock()
 	defer h.close()
 	m, err := readMatch(file, mostShrunkInputs)
 	if err == nil && m.Ticks() < file.Ticks {
@@ -94,6 +95,7 @@ func Shrink(ctx context.Context, checker *check.Checker, file *replaydiff.Eviden
 	if f.report.Results = h.results(); len(h.finds) == 0 && err == nil {
 		err = fmt.Errorf("%s fails no check here, so there is nothing to shrink it to. samebits explain compares it with its own hashes", file.Path)
 	}
+	f.Weigh(f.report)
 	return f.report, err
 }
 
@@ -110,6 +112,7 @@ func newFuzzer(ctx context.Context, checker *check.Checker, options Options) (f 
 		return nil, err
 	}
 	f.report = checker.NewReport(f.fleet)
+	f.report.Warnings = check.Caveats(f.fleet)
 	f.searcher, err = checker.Variant(ctx, checker.Host.Target, searchVariant(checker.Subject.(subject.Source).Package(), checker.Pinned))
 	return f, err
 }

@@ -141,6 +141,10 @@ func TestAwkwardGames(t *testing.T) {
 	g := hidden(t, "./awkward", "amd64,386")
 	g.want(g.seek("crashes", 3, 1500), "exit amd64 [[0 30]]; hang amd64 [[88 20]]; panic amd64 [[? 10]]")
 	g.want(g.fuzz("unguarded", "", 500), "panic amd64 [[? 0]]")
+	g.want(g.fuzz("refuses", "", 300), "exit amd64 [[0 ?]]")
+	if found := g.finds(g.fuzz("careless", "", 500)); len(found) != 2 {
+		t.Errorf("a warning and a failure at one line gave %v", found)
+	}
 	g.want(g.fuzz("one-line", "", 5000), "reference 386 [[? (50|60)]]")
 
 	report := g.fuzz("legal|deaf|mute", "", 3000)
@@ -198,6 +202,8 @@ func TestTheCorpusIsPlayedByCheckAndSearchedFromAgain(t *testing.T) {
 	if len(failures) != 1 || failures[0].Target != "wasm" || !strings.Contains(failures[0].Command, failures[0].Replay) {
 		t.Fatalf("the failures are %+v", failures)
 	}
+
+	g.want(g.fuzz("combo", goldens, 1), "reference wasm [[33] [66] [132] [24]]") // by the corpus, which keeps the file
 
 	file, err := replaydiff.LoadRecording(failures[0].Replay)
 	if err != nil {

@@ -27,7 +27,7 @@ func (h *hunt) judgeEntry(ctx context.Context, entry *protocol.Entry, checks []r
 		return err
 	}
 	if entry.Crash != nil && len(failures) == 0 {
-		h.warn(fmt.Sprintf("a match failed while searching, and not in a fresh process of the usual build: %.300s", entry.Crash.What))
+		h.warn(fmt.Sprintf("a match failed while searching, and not in a fresh process of the usual build. It may have hidden others of its kind: %.300s", entry.Crash.What))
 	}
 	h.mutex.Lock()
 	// One that fails would have check fail again and again for one cause, which the find stands for.
@@ -48,7 +48,7 @@ func (h *hunt) fleetFor(entry *protocol.Entry) fleet.Fleet {
 func (h *hunt) judge(ctx context.Context, m protocol.Match, checks []result.Check) error {
 	began := time.Now()
 	failures, err := h.failuresOf(ctx, m, h.fleet, checks)
-	if h.stats.Played, h.judging = 1, time.Since(began); err != nil {
+	if h.stats.Played, h.judging = h.stats.Played+1, h.judging+time.Since(began); err != nil {
 		return err
 	}
 	return h.pursue(ctx, m, failures)
@@ -68,7 +68,8 @@ func (h *hunt) failuresOf(ctx context.Context, m protocol.Match, on fleet.Fleet,
 	if h.stats.Played == 0 {
 		h.report.Uncompared = report.Uncompared
 	}
-	return slices.DeleteFunc(report.Results, func(r result.Result) bool { return !r.Faulty() }), nil
+	// A strict run's warnings are not about this match, and the report has them once.
+	return slices.DeleteFunc(report.Results, func(r result.Result) bool { return !r.Faulty() || r.Check == result.Strict }), nil
 }
 
 func (h *hunt) isMoot(r result.Result) bool {
@@ -92,12 +93,15 @@ func (h *hunt) pursue(ctx context.Context, m protocol.Match, failures []result.R
 		if h.isMoot(r) || slices.ContainsFunc(h.known, r.IsLike) {
 			h.known = appendUnlike(h.known, r)
 			continue
-		} else if len(h.finds) == mostFinds {
-			return nil
+		} else if !h.hasRoomFor(r) {
+			continue
 		}
 		h.Progress.Detail("after %.1f s, the %s check fails on %s at tick %d: shrinking", time.Since(h.began).Seconds(), r.Check, r.Target, *r.Tick)
 		small, alike, err := h.shrink(ctx, m, r)
-		if saveErr := h.saveFind(context.WithoutCancel(ctx), small, alike); saveErr != nil {
+		if len(alike) == 0 {
+			h.warn(fmt.Sprintf("a match failed once on %s, and not again, as on a busy machine: %.300s", r.Target, r.Message))
+			continue
+		} else if saveErr := h.saveFind(context.WithoutCancel(ctx), small, alike); saveErr != nil {
 			return saveErr
 		}
 		if !slices.ContainsFunc(h.known, alike[0].IsLike) {
@@ -111,6 +115,17 @@ func (h *hunt) pursue(ctx context.Context, m protocol.Match, failures []result.R
 		}
 	}
 	return nil
+}
+
+// hasRoomFor counts the finds that only warn apart, so that they never crowd out a failure.
+func (h *hunt) hasRoomFor(r result.Result) bool {
+	if len(slices.DeleteFunc(slices.Clone(h.finds), func(f find) bool { return f[0].Warned != r.Warned })) < mostFinds {
+		return true
+	} else if !h.full {
+		h.full = true
+		h.warn(fmt.Sprintf("it has more faults than the %d that are shown: mend those, and search again", mostFinds))
+	}
+	return false
 }
 
 // appendUnlike adds a failure unless one of its check and target is there, which keeps the list short.
@@ -135,7 +150,7 @@ func (h *hunt) mergeByCause(ctx context.Context) error {
 		return err
 	}
 	for i, r := range doubtful.Results {
-		if r.Source != "" && slices.ContainsFunc(doubtful.Results[:i], func(o result.Result) bool { return o.Source == r.Source }) {
+		if r.Source != "" && slices.ContainsFunc(doubtful.Results[:i], func(o result.Result) bool { return o.Source == r.Source && o.Warned == r.Warned }) {
 			h.finds = slices.DeleteFunc(h.finds, func(f find) bool { return f[0].Replay == r.Replay && f[0].Check == r.Check })
 			h.discard(r.Replay)
 		}

@@ -18,6 +18,8 @@ type pool struct {
 	nextID  int
 	inputs  int
 	taken   int // branches
+
+	overflowed bool // an entry was refused for its size alone
 }
 
 type leader struct {
@@ -30,7 +32,10 @@ func newPool() *pool { return &pool{leaders: map[protocol.Goal]leader{}, led: ma
 // offer adds an entry with those of its gains that still are any, and drops the entries that then lead nothing.
 func (p *pool) offer(entry *protocol.Entry) (added bool) {
 	entry.Gains = slices.DeleteFunc(entry.Gains, func(g protocol.Gain) bool { return g.Level <= p.leaders[g.Goal].level })
-	if len(entry.Gains) == 0 || entry.Crash == nil && p.inputs+len(entry.Inputs) > mostPooled {
+	if len(entry.Gains) == 0 {
+		return false
+	} else if entry.Crash == nil && p.inputs+len(entry.Inputs) > mostPooled {
+		p.overflowed = true
 		return false
 	}
 	p.nextID++
@@ -59,16 +64,18 @@ func (p *pool) leads(entry *protocol.Entry, kind protocol.GoalKind) bool {
 	return slices.ContainsFunc(entry.Gains, func(g protocol.Gain) bool { return g.Kind == kind && p.leaders[g.Goal].id == entry.ID })
 }
 
-// worthKeeping returns the entries that lead in a branch, and then those with an extreme, the latest first.
+// worthKeeping returns the entries that crash, those that lead in a branch, and then those with an extreme, the latest first.
 // One that only brings two operands closer is a step on the way, and nothing new to check.
-func (p *pool) worthKeeping() (entries []*protocol.Entry) {
-	var extremes []*protocol.Entry
+func (p *pool) worthKeeping() []*protocol.Entry {
+	var crashes, branches, extremes []*protocol.Entry
 	for _, entry := range slices.Backward(p.entries) {
-		if p.leads(entry, protocol.Branch) {
-			entries = append(entries, entry)
+		if entry.Crash != nil {
+			crashes = append(crashes, entry)
+		} else if p.leads(entry, protocol.Branch) {
+			branches = append(branches, entry)
 		} else if p.leads(entry, protocol.Extreme) {
 			extremes = append(extremes, entry)
 		}
 	}
-	return append(entries, extremes...)
+	return slices.Concat(crashes, branches, extremes)
 }

@@ -120,7 +120,7 @@ func (s *shrinker) tryOther(inputs []sim.Input) {
 }
 
 // shrink returns a smaller match with those of its failures that are like the given one, from fresh processes.
-// After an error, it returns the best that it has.
+// After an error, it returns the best that it has. It returns no failure for a hang or an exit that never came again.
 func (h *hunt) shrink(ctx context.Context, m protocol.Match, failure result.Result) (_ protocol.Match, alike []result.Result, err error) {
 	const mostSlowHangs, confirmations = 4, 3
 	on, checks := h.leastToRepeat(failure)
@@ -163,15 +163,19 @@ func (h *hunt) shrink(ctx context.Context, m protocol.Match, failure result.Resu
 	if checks = []result.Check{result.Rerun}; failure.Check != result.Run {
 		checks = result.HostChecks()
 	}
-	for range confirmations { // a fault of chance may stay away once
-		failures, err := h.failuresOf(ctx, s.Match, h.fleet, checks)
+	// A fault of chance may stay away once.
+	for _, candidate := range append(slices.Repeat([]protocol.Match{s.Match}, confirmations), m) {
+		failures, err := h.failuresOf(ctx, candidate, h.fleet, checks)
 		if err != nil {
 			return s.Match, []result.Result{latest}, err
 		} else if alike = slices.DeleteFunc(failures, func(r result.Result) bool { return !r.IsLike(latest) }); len(alike) > 0 {
-			return s.Match, alike, nil
+			return candidate, alike, nil
 		}
 	}
-	return m, []result.Result{failure}, nil
+	if failure.Crash == trace.Hung || failure.Crash == trace.Exited {
+		return m, nil, nil
+	}
+	return m, []result.Result{failure}, nil // two runs that differed once are proof enough
 }
 
 // leastToRepeat returns the targets and the checks that a failure needs.

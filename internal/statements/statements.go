@@ -56,7 +56,7 @@ import (
 var samebits_reached [%d]bool
 
 func samebits_before(statement int) {
-	if !samebits_reached[statement] {
+	if !samebits_reached[statement] && samebits_counts() {
 		samebits_reached[statement] = true
 		if log, err := samebits_os.OpenFile(samebits_os.Getenv(%q), samebits_os.O_WRONLY|samebits_os.O_CREATE|samebits_os.O_APPEND, 0666); err == nil {
 			log.WriteString(samebits_strconv.Itoa(statement) + "\n")
@@ -70,22 +70,36 @@ func samebits_after(statement int, values ...interface{}) { samebits_tell(statem
 
 `
 
+// A hookup is the code that joins a rewritten package to its program.
+type hookup string
+
 const (
-	tellWorker = "//go:linkname samebits_tell " + build.Samebits + "/internal/worker/serve.tell\nfunc samebits_tell(int, bool, []interface{})\n"
-	tellNobody = "func samebits_tell(int, bool, []interface{}) {}\n"
+	linkTo       = " " + build.Samebits + "/internal/worker/serve."
+	tellWorker   = "//go:linkname samebits_tell" + linkTo + "tell\nfunc samebits_tell(int, bool, []interface{})\n"
+	tellNobody   = "func samebits_tell(int, bool, []interface{}) {}\n"
+	countAlways  = "func samebits_counts() bool { return true }\n"
+	countInSteps = "//go:linkname samebits_counts" + linkTo + "isSimulating\nfunc samebits_counts() bool\n"
 )
 
 // Of rewrites a subject's own packages.
-func Of(source subject.Source) *Index {
+func Of(source subject.Source) *Index { return of(source, tellWorker+countAlways) }
+
+// OfSteps is like [Of], but a scenario reaches a statement only within New and Step: its script and State may share their helpers.
+func OfSteps(source subject.Source) *Index { return of(source, tellNobody+countInSteps) }
+
+func of(source subject.Source, toWorker hookup) *Index {
 	texts, recipe := map[string][]byte{}, source.Recipe()
 	for _, path := range source.Package().LocalFiles() {
 		texts[path] = recipe.Text(path)
 	}
-	return Rewrite(texts, source.About().Entry == subject.Scenarios)
+	if source.About().Entry != subject.Scenarios {
+		return rewriteAll(texts, tellNobody+countAlways)
+	}
+	return rewriteAll(texts, toWorker)
 }
 
-// Rewrite rewrites files, which are given by their paths. A worker says that the program has package serve in it.
-func Rewrite(texts map[string][]byte, worker bool) *Index {
+// rewriteAll takes files by their paths.
+func rewriteAll(texts map[string][]byte, join hookup) *Index {
 	x, packages := &Index{Files: map[string]string{}, All: []Statement{{}}}, map[string]string{}
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		positions := token.NewFileSet()
@@ -101,7 +115,7 @@ func Rewrite(texts map[string][]byte, worker bool) *Index {
 		packages[filepath.Join(filepath.Dir(path), name)] = file.Name.Name
 	}
 	for path, name := range packages {
-		x.Files[path] = fmt.Sprintf(support, name, len(x.All), Variable) + map[bool]string{true: tellWorker, false: tellNobody}[worker]
+		x.Files[path] = fmt.Sprintf(support, name, len(x.All), Variable) + string(join)
 	}
 	return x
 }
@@ -118,7 +132,11 @@ func (x *Index) rewrite(positions *token.File, file *ast.File, text []byte) stri
 			number := len(x.All)
 			x.All = append(x.All, Statement{s, positions.Name(), at(s.Pos()).Line, at(s.End()).Line, at(innermostFunction(outer)).Line,
 				[2]token.Position{at(s.Pos()), at(headEnd(s))}})
-			insertions = append(insertions, insertion{positions.Offset(s.Pos()), fmt.Sprintf("samebits_before(%d); ", number)})
+			before := fmt.Sprintf("samebits_before(%d); ", number)
+			if _, afterElse := node.(*ast.IfStmt); afterElse {
+				before, insertions = "{ "+before, append(insertions, insertion{positions.Offset(s.End()), " }"})
+			}
+			insertions = append(insertions, insertion{positions.Offset(s.Pos()), before})
 			if values, simple := assigned(s); simple {
 				insertions = append(insertions, insertion{positions.Offset(s.End()), fmt.Sprintf("; samebits_after(%d%s)", number, values)})
 			}
@@ -163,6 +181,10 @@ func listOf(node ast.Node) []ast.Stmt {
 			_, isComm := s.(*ast.CommClause)
 			return isCase || isComm
 		})
+	case *ast.IfStmt:
+		if next, chained := node.Else.(*ast.IfStmt); chained {
+			return []ast.Stmt{next}
+		}
 	case *ast.CaseClause:
 		return node.Body
 	case *ast.CommClause:

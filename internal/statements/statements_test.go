@@ -20,9 +20,10 @@ var table = func() int { return 2 }() // runs
 func sign(n int) int {
 	if n < 0 {
 		panic("negative") // idle
-	} else if n > 0 {
+	} else if n > 0 { // runs
 		return 1 // runs
-	}
+	} else if n == 0 { // idle
+		n++ } else if n--; n < 0 { n++ }
 	(panic("zero")) // idle
 }
 
@@ -61,7 +62,7 @@ func TestRewrittenCodeDoesTheSameAndTellsWhatRan(t *testing.T) {
 	for name, text := range map[string]string{"LF": awkward, "CRLF and a BOM": "\ufeff" + strings.ReplaceAll(awkward, "\n", "\r\n")} {
 		dir := t.TempDir()
 		main, log := filepath.Join(dir, "main.go"), filepath.Join(dir, "reached")
-		x, args := Rewrite(map[string][]byte{main: []byte(text)}, false), []string{"run", "-gcflags=-lang=go1.12"}
+		x, args := rewriteAll(map[string][]byte{main: []byte(text)}, tellNobody+countAlways), []string{"run", "-gcflags=-lang=go1.12"}
 		for path, rewritten := range x.Files {
 			if err := os.WriteFile(path, []byte(rewritten), 0o666); err != nil {
 				t.Fatal(err)

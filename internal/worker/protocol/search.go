@@ -15,9 +15,10 @@ type Search struct {
 	Add  []*Entry `json:"add,omitempty"`
 	Drop []int    `json:"drop,omitempty"`
 
-	Survey bool   `json:"survey,omitempty"`
-	Try    *Match `json:"try,omitempty"`   // plays it as it is
-	Legal  *Match `json:"legal,omitempty"` // passes each of its inputs through the scenario's LegalInput
+	Script bool   `json:"script,omitempty"`
+	Survey bool   `json:"survey,omitempty"` // plays random inputs, which may end the process
+	Try    *Match `json:"try,omitempty"`    // plays it as it is
+	Legal  *Match `json:"legal,omitempty"`  // passes each of its inputs through the scenario's LegalInput
 	Batch  *Batch `json:"batch,omitempty"`
 }
 
@@ -86,7 +87,7 @@ type Searched struct {
 	Executions int      `json:"executions,omitempty"`
 	Ticks      int64    `json:"ticks,omitempty"`
 
-	// Match is the script for a survey, the legal inputs, or the one that is announced.
+	// Match is the script, the legal inputs, or the one that is announced.
 	Match *Match `json:"match,omitempty"`
 	// Inert says that in a survey, random inputs gave the script's states.
 	Inert bool `json:"inert,omitempty"`

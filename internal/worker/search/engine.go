@@ -111,8 +111,10 @@ func (e *Engine) Answer(job protocol.Search) (_ *protocol.Searched, err error) {
 		}
 	}
 	switch e.begin(cmp.Or(job.Batch, new(protocol.Batch)).Seed); {
+	case job.Script:
+		e.outcome.Match = &e.script
 	case job.Survey:
-		e.outcome.Match, e.outcome.Inert = &e.script, e.inert()
+		e.outcome.Inert = e.inert()
 	case job.Try != nil:
 		e.try(*job.Try)
 	case job.Legal != nil:

@@ -53,6 +53,8 @@ func (w *watched) Step(tick int, inputs []sim.Input) {
 		w.onStep = nil
 		defer begin()()
 	}
+	simulating.Store(true)
+	defer simulating.Store(false)
 	if w.timed == nil {
 		w.Simulation.Step(tick, inputs)
 		return
@@ -93,7 +95,9 @@ func (s *server) newRun(start protocol.Start) (*run, error) {
 			create = r.peer.New
 		}
 	}
-	if r.game = (&watched{Simulation: create(sc.Seed)}); r.game.Simulation == nil {
+	simulating.Store(true)
+	r.game = &watched{Simulation: create(sc.Seed)}
+	if simulating.Store(false); r.game.Simulation == nil {
 		return nil, errors.New("the scenario's New returned nil")
 	}
 	r.adapter, _ = r.game.Simulation.(Adapter)

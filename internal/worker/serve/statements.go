@@ -24,6 +24,13 @@ type listener struct {
 // listening is taken while a statement is noted, since that calls State, which has statements too.
 var listening atomic.Pointer[listener]
 
+var simulating atomic.Bool
+
+// isSimulating is called by a build from package statements, and reports whether New or Step is running.
+//
+//go:linkname isSimulating
+func isSimulating() bool { return simulating.Load() }
+
 // tell is called by a build from package statements, before each statement, and after a simple one with the
 // variables that it has assigned.
 //

@@ -3,6 +3,7 @@ package awkward
 
 import (
 	"os"
+	"time"
 
 	"github.com/samebits/samebits/sim"
 )
@@ -59,11 +60,28 @@ func fit(n byte) int32 {
 	return int32(wide)
 }
 
+func refuses(g *game, in sim.Input) {
+	if g.A += int32(in[0]); in[1] > 3 {
+		os.Exit(4)
+	}
+}
+
+// stalls waits in the first process that plays it, as on a busy machine.
+func stalls(g *game, in sim.Input) {
+	if g.A += int32(in[0]); in[1] == 77 && os.Mkdir(os.Getenv("STALLED"), 0o777) == nil {
+		time.Sleep(time.Hour)
+	}
+}
+
 func Scenarios() []sim.Scenario {
 	legal, mute := play("legal", buy), play("mute", func(g *game, _ sim.Input) { g.A++ })
 	legal.LegalInput = func(_ int, raw sim.Input) sim.Input { return sim.Input{raw[0] % 4, raw[1]} }
 	mute.Input = nil
+	// One line panics both when a player has left, which only warns, and on a large byte.
+	careless := play("careless", func(g *game, in sim.Input) { g.A += []int32{1, 2, 3, 4}[in[0]] })
+	careless.Players = 2
 	return []sim.Scenario{
 		play("unguarded", buy), legal, play("crashes", crashes), play("one-line", oneLine), play("deaf", func(g *game, _ sim.Input) { g.A++ }), mute,
+		careless, play("refuses", refuses), play("stalls", stalls),
 	}
 }
