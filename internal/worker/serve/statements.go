@@ -29,7 +29,7 @@ var simulating atomic.Bool
 // isSimulating is called by a build from package statements, and reports whether New or Step is running.
 //
 //go:linkname isSimulating
-func isSimulating() bool { return simulating.Load() }
+func isSimulating() bool { return simulating.Load() } //nolint:unused // reached by its link name
 
 // tell is called by a build from package statements, before each statement, and after a simple one with the
 // variables that it has assigned.
