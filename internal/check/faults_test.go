@@ -35,12 +35,12 @@ var symptoms = map[string][]symptom{
 	"fmafuse":      {at(500, "X", "arm64 s390x")},
 	"fmainline":    {at(155, "Pos.X", "arm64 s390x")},
 	"mathsin":      {at(151, "AimY", "arm64 amd64-v3"), {result.Reference, "s390x", 110, 600, "AimY"}},
-	"mathexp":      {at(104, "Shield", "arm64 386 wasm arm"), at(102, "Shield", "amd64-nofma"), {result.Reference, "s390x", 100, 600, "Shield"}},
-	"floattoint":   {at(226, "Score", "arm64 wasm arm s390x")},
+	"mathexp":      {at(104, "Shield", "arm64 386 wasm js arm"), at(102, "Shield", "amd64-nofma"), {result.Reference, "s390x", 100, 600, "Shield"}},
+	"floattoint":   {at(226, "Score", "arm64 wasm js arm s390x")},
 	"nansign":      {at(162, "Dir", "arm64 arm s390x")},
 	"intwidth":     {at(253, "Tax", "386 arm")},
 	"rawbytes":     {at(128, "Seal", "386 arm s390x")},
-	"cpucount":     {onHost(result.Environment, 202, 202, "Heat"), at(202, "Heat", "wasm")},
+	"cpucount":     {onHost(result.Environment, 202, 202, "Heat"), at(202, "Heat", "wasm js")},
 	"localzone":    {onHost(result.Environment, 151, 151, "Day")},
 	"globalid":     {onHost(result.SecondMatch, 107, 107, "Newest")},
 	"maporder":     {onHost(result.MapOrder, 170, 170, "Target")},
@@ -109,6 +109,7 @@ func TestEachFaultIsCaughtByItsCheckAndNothingElseIs(t *testing.T) {
 			delete(failures, r.Scenario+" rerun amd64")
 		}
 	}
+	delete(failures, "dirorder reference js") // Node.js sorts a folder, which this file system may or may not do
 	for fault, list := range symptoms {
 		for _, s := range list {
 			for _, ran := range report.Targets {

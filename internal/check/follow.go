@@ -84,7 +84,8 @@ func leadTrials(ctx context.Context, w *client.Worker, sc protocol.Scenario, tri
 		} else if f.how == result.Interleaved && f.repeats == 0 {
 			f.how = result.InParallel
 			f.agrees, f.err = f.session.FollowTwice(reference.Digests)
-			if f.session.Alone {
+			// Matches in a row show chance only where a second match is known to be sound.
+			if f.session.Alone && l.verdict(result.SecondMatch).Status != result.Fail {
 				f.trial = trial{check: result.Rerun}
 			}
 			if err := l.retire(ctx, f, w, sc, nil); err != nil {
@@ -198,8 +199,8 @@ func (f *follower) describe(r result.Result) result.Result {
 		r = noted(r, fmt.Sprintf("it was saved at tick %d, and loaded in a new process", f.joined))
 	}
 	switch {
-	case f.session != nil && f.session.Alone:
-		return noted(r, "one of many matches in a row differed, so it is rare")
+	case f.check == result.Rerun && f.session != nil && f.session.Alone:
+		return noted(r, "one of many matches in a row differed: the fault is rare, or builds up in one process")
 	case f.check == result.SecondMatch && r.Reason == result.Crashed && *r.Tick == 0:
 		r.Message += "\nIf the engine allows only one match in a process, say so in the scenario's Waive."
 	case len(f.settings) > 1:

@@ -138,7 +138,7 @@ func (c *Checker) leadChecks(ctx context.Context, sc protocol.Scenario, thorough
 			return l, err
 		}
 	}
-	if thorough = thorough && (l.played < cheapPlay || unhooked != nil); !l.unrepeatable() && (l.anyFailed() || thorough) {
+	if thorough = thorough && wanted(result.Rerun) && (l.played < cheapPlay || unhooked != nil); !l.unrepeatable() && (l.anyFailed() || thorough) {
 		if l, err = c.confirm(ctx, sc, l); err != nil {
 			return l, err
 		}

@@ -59,8 +59,10 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 		return 0
 	case err != nil:
 		name := p.Name
-		if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil && failed.Context.Selected() != nil {
-			name = failed.Context.Selected().FullPath()
+		if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil {
+			if command := failed.Context.Selected(); command != nil && slices.Contains(args, command.Name) { // and not only the default
+				name = command.FullPath()
+			}
 		}
 		err = fmt.Errorf("%w\nRun `%s --help` for usage", err, name)
 	default:
