@@ -151,7 +151,7 @@ func TestEachFaultGetsItsCauseAndItsLine(t *testing.T) {
 		"textheal":     found(result.CauseSnapshot, "", likely),
 		"mergeload":    found(result.CauseSnapshot, "", likely),
 		"interned":     found(result.CauseSnapshot, "global-write", likely),
-		"drawtween":    found(result.CauseLocalView, "", proven),
+		"drawtween":    found(result.CauseLocalView, "", likely), // two statements write X
 		"hiddenview":   found(result.CauseLocalView, "", proven),
 		"localplayer":  found(result.CauseLocalView, "", likely),
 	}

@@ -115,14 +115,14 @@ func TestEachHiddenFaultIsFoundOnceAndShrunk(t *testing.T) {
 	}
 }
 
-// planted is a fault for skirmish: a discount, worked out in int, for a knight who is sent far off.
+// planted is a fault for skirmish: a bounty, worked out in int, for a march to one far cell.
 const planted = `
-			if kind == knight && p.Rally == (cell{30, 3}) {
+			if c.Args[0] == 30 && c.Args[1] == 3 {
 				p.Gold += int32(int(p.Gold+50) << 28 >> 30)
 			}`
 
 func TestAFaultThatIsPlantedInSkirmishIsFound(t *testing.T) {
-	const after = "kind := unitKind(c.Args[0])"
+	const after = "s.rally(p, cell{int8(c.Args[0]), int8(c.Args[1])})"
 	dir, original := t.TempDir(), filepath.Join(testmodule.Root(), "scenarios", "skirmish.go")
 	text, err := os.ReadFile(original)
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {original: filepath.Join(dir, "skirmish.go")}})

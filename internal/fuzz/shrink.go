@@ -48,7 +48,7 @@ func (s *shrinker) shrink(ownSeed uint64) {
 	}
 	for range rounds {
 		before := s.Ticks()
-		for _, step := range []func(){s.cutEnd, s.dropTicks, s.cutEnd, s.clearRuns} {
+		for _, step := range []func(){s.cutEnd, s.cutStart, s.dropTicks, s.cutEnd, s.clearRuns} {
 			s.tries = triesPerStep
 			step()
 		}
@@ -64,6 +64,15 @@ func (s *shrinker) shrink(ownSeed uint64) {
 func (s *shrinker) cutEnd() {
 	for beyond := 0; s.tick+beyond < s.Ticks() && !s.try(s.With(s.Between(0, s.tick+beyond))); {
 		beyond = max(1, 2*beyond)
+	}
+}
+
+// cutStart takes few tries, so it gets down to single ticks even where dropTicks runs out of them.
+func (s *shrinker) cutStart() {
+	for size := s.Ticks() / 2; size > 0; {
+		if size >= s.Ticks() || !s.try(s.With(s.Between(size, s.Ticks()))) {
+			size /= 2
+		}
 	}
 }
 
