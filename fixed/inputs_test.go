@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	. "github.com/samebits/samebits/fixed"
-	"github.com/samebits/samebits/fixed/internal/oracle"
+	"github.com/samebits/samebits/internal/oracle"
 	"github.com/samebits/samebits/internal/testmodule"
 )
 

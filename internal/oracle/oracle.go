@@ -1,7 +1,8 @@
-// Package oracle computes elementary functions with math/big, for testing package fixed.
-// It shares no code with that package or with the generator of its tables.
+// Package oracle computes elementary functions with math/big, for testing packages fixed and ieee.
+// It shares no code with them or with the generator of their tables.
 //
-// A number is a *big.Int with [Bits] fraction bits. No function changes its arguments.
+// A number is a *big.Int with [Bits] fraction bits. No function changes its arguments. [Unary] and [Binary] carry
+// the functions over to the whole range of float64.
 package oracle
 
 import "math/big"
@@ -11,10 +12,23 @@ const Bits = 192
 
 var (
 	one = FromRaw(1, 0)
-	// Pi is π, by Machin's formula.
-	Pi  = Sub(times(oddSeries(over(one, 5), -1), 16), times(oddSeries(over(one, 239), -1), 4))
+	// Pi is π.
+	Pi  = machin(Bits)
 	ln2 = times(oddSeries(over(one, 3), 1), 2)
 )
+
+// machin returns π with so many fraction bits, as 16 atan 1/5 - 4 atan 1/239.
+func machin(bits uint) *big.Int {
+	const guard = 16
+	arccot := func(n int64) *big.Int {
+		sum, power := new(big.Int), over(shift(big.NewInt(1), int(bits+guard)), n)
+		for k := int64(1); power.Sign() != 0; k += 2 {
+			sum, power = Add(sum, over(power, k)), over(power, -n*n)
+		}
+		return sum
+	}
+	return shift(Sub(times(arccot(5), 16), times(arccot(239), 4)), -guard)
+}
 
 // FromRaw returns raw / 2^frac.
 func FromRaw(raw int64, frac uint) *big.Int { return new(big.Int).Lsh(big.NewInt(raw), Bits-frac) }
