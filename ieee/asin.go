@@ -32,8 +32,8 @@ func asin(x float64) (y, rest float64) {
 		return nan(), 0
 	}
 	a := math.Float64frombits(magnitude(x))
-	leg, legHigh, legLow := otherLeg(a)
-	return angleOf(a, leg, a, 0, legHigh, legLow, quadrantOf(x, 0))
+	legHigh, legLow := otherLeg(a)
+	return angleOf(a, 0, legHigh, legLow, quadrantOf(x, 0))
 }
 
 //go:noinline
@@ -48,17 +48,17 @@ func acos(x float64) (y, rest float64) {
 		return nan(), 0
 	}
 	b := math.Float64frombits(magnitude(x))
-	leg, legHigh, legLow := otherLeg(b)
-	return angleOf(leg, b, legHigh, legLow, short(b), b-short(b), quadrantOf(0, x))
+	legHigh, legLow := otherLeg(b)
+	return angleOf(legHigh, legLow, short(b), b-short(b), quadrantOf(0, x))
 }
 
-// otherLeg returns √(1-x²) for x from 0 to below 1, roughly and as a short number with a correction.
+// otherLeg returns √(1-x²) for x from 0 to below 1, as a short number with a correction.
 //
 // The correction is (1 - x² - high²) / (leg + high). With x split at 2^-26, the terms that cancel in it are exact.
-func otherLeg(x float64) (leg, high, low float64) {
-	leg = math.Sqrt((1 - x) * (1 + x))
+func otherLeg(x float64) (high, low float64) {
+	leg := math.Sqrt((1 - x) * (1 + x))
 	high = short(leg)
 	xHigh := x + shifter/(1<<26) - shifter/(1<<26)
 	xLow := x - xHigh
-	return leg, high, (1 - float64(xHigh*xHigh) - float64(high*high) - float64(2*xHigh*xLow) - float64(xLow*xLow)) / (leg + high)
+	return high, (1 - float64(xHigh*xHigh) - float64(high*high) - float64(2*xHigh*xLow) - float64(xLow*xLow)) / (leg + high)
 }

@@ -55,7 +55,7 @@ func atan2(y, x float64) (angle, rest float64) {
 		}
 	}
 	a, b := math.Float64frombits(magnitude(y)), math.Float64frombits(magnitude(x))
-	return angleOf(a, b, a, 0, short(b), b-short(b), quadrantOf(y, x))
+	return angleOf(a, 0, short(b), b-short(b), quadrantOf(y, x))
 }
 
 // extremePoint moves a point with a huge or tiny coordinate to the same angle nearer the unit circle. If the angle is
@@ -90,11 +90,11 @@ func quadrantOf(y, x float64) *quadrant {
 	return &quadrants[math.Float64bits(y)>>63<<1|math.Float64bits(x)>>63]
 }
 
-// angleOf returns the angle of the point (b, a), turned into a quadrant. Both are positive, and are given again more
-// precisely as sums, of which bHigh is short.
-func angleOf(a, b, aHigh, aLow, bHigh, bLow float64, q *quadrant) (angle, rest float64) {
-	c := roundSlope(math.Float64bits(a / b))
-	z := (aHigh - float64(c*bHigh) + (aLow - float64(c*bLow))) / mulAdd(c, a, b)
+// angleOf returns the angle of the point (b, a), turned into a quadrant. Neither is negative. Each is the sum of two
+// parts, and bHigh is short.
+func angleOf(aHigh, aLow, bHigh, bLow float64, q *quadrant) (angle, rest float64) {
+	c := roundSlope(math.Float64bits(aHigh / bHigh))
+	z := (aHigh - float64(c*bHigh) + (aLow - float64(c*bLow))) / mulAdd(c, aHigh+aLow, bHigh+bLow)
 	var high, low float64
 	if i := (math.Float64bits(c) - leastSlope) / slopeStep; i < uint64(len(arctangents)) {
 		high, low = arctangents[i].high, arctangents[i].low

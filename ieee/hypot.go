@@ -7,41 +7,43 @@ import "math"
 //
 //go:noinline
 func Hypot(x, y float64) float64 {
-	const least, span = (bias - 800) << 52, 1600 << 52
-	square := float64(x*x) + float64(y*y)
-	if math.Float64bits(square)-least >= span {
-		return extremeHypot(math.Abs(x), math.Abs(y))
+	longer, shorter := max(magnitude(x), magnitude(y)), min(magnitude(x), magnitude(y))
+	a, b := math.Float64frombits(longer), math.Float64frombits(shorter)
+	if longer>>52-(bias-400) >= 800 {
+		return extremeHypot(a, b)
 	}
-	// One step of Newton's method mends the plain formula. It needs x² + y² - root², where nearly all cancels. So the
-	// three are split on one grid, 24 bits below the root, which makes the squares of their high parts add up exactly.
-	root := math.Sqrt(square)
-	grid := float64(root * 0x1p29)
-	return root + (squares(x, y, root, grid))/(root+root)
+	root, correction := hypot(a, b)
+	return root + correction
 }
 
-func squares(x, y, root, grid float64) float64 {
-	xHigh, yHigh, rootHigh := x+grid-grid, y+grid-grid, root+grid-grid
-	return float64(xHigh*xHigh) + float64(yHigh*yHigh) - float64(rootHigh*rootHigh) +
-		(float64((x-xHigh)*(x+xHigh)) + float64((y-yHigh)*(y+yHigh)) - float64((root-rootHigh)*(root+rootHigh)))
+// hypot returns the plain formula's root h, for a ≥ b, and a step of Newton's method that mends it. The step needs
+//
+//	a² + b² - h² = (a + b - h)² - 2 (h - a)(h - b)
+//
+// The terms on the right are at most 0.18 h², and their factors are exact, but for h - b when b is below h/2. That
+// rounding costs at most 0.067 ULP of h, and those of the two products then 0.13 together. Otherwise they cost 0.15.
+func hypot(a, b float64) (root, correction float64) {
+	root = math.Sqrt(float64(a*a) + float64(b*b))
+	excess := root - a
+	overlap := b - excess
+	return root, (float64(0.5*overlap*overlap) - float64(excess*(root-b))) / root
 }
 
-// extremeHypot handles magnitudes whose squares are huge, tiny or not finite.
-func extremeHypot(x, y float64) float64 {
+// extremeHypot handles a longer side that is huge, tiny or not finite.
+func extremeHypot(a, b float64) float64 {
 	switch {
-	case x > math.MaxFloat64 || y > math.MaxFloat64:
+	case a > math.MaxFloat64 || b > math.MaxFloat64:
 		return math.Inf(1)
-	case x != x || y != y:
+	case a != a:
 		return nan()
-	case x == 0 || y == 0:
-		return x + y
-	case x+y > 1:
-		return float64(Hypot(x*0x1p-700, y*0x1p-700) * 0x1p700)
-	case x+y > 0x1p-1020:
-		return float64(Hypot(x*0x1p700, y*0x1p700) * 0x1p-700)
+	case b == 0:
+		return a
+	case a > 1:
+		return float64(Hypot(a*0x1p-700, b*0x1p-700) * 0x1p700)
+	case a >= 0x1p-1022:
+		return float64(Hypot(a*0x1p700, b*0x1p700) * 0x1p-700)
 	}
-	x, y = float64(x*0x1p1022), float64(y*0x1p1022)
-	root := Hypot(x, y)
-	return addTiny(root, squares(x, y, root, float64(root*0x1p29))/(root+root))
+	return addTiny(hypot(float64(a*0x1p1022), float64(b*0x1p1022)))
 }
 
 // Hypot32 is [Hypot] for float32.
