@@ -27,9 +27,9 @@ linters:
     depguard:
       rules:
         # What a game ships stays light, and each layer imports only those below it.
-        fixed:
+        numbers:
           list-mode: strict
-          files: ["${base-path}/fixed/*.go", "!$test"]
+          files: ["${base-path}/fixed/*.go", "${base-path}/ieee/*.go", "!$test"]
           allow: [$gostd]
         floatprobe:
           list-mode: strict
@@ -40,6 +40,7 @@ linters:
             - github.com/zeebo/xxh3
             - github.com/samebits/samebits/fixed
             - github.com/samebits/samebits/floatprobe
+            - github.com/samebits/samebits/ieee
         sim:
           list-mode: strict
           files: ["${base-path}/sim/**", "${base-path}/internal/reach/*.go", "!${base-path}/sim/worker/*.go", "!$test"]
@@ -86,6 +87,7 @@ linters:
             - github.com/samebits/samebits/sim
             - github.com/samebits/samebits/internal/limits
             - github.com/samebits/samebits/internal/structure
+            - github.com/samebits/samebits/ieee
             - github.com/samebits/samebits/lockstep
             - github.com/samebits/samebits/scenarios/internal
         internal:

@@ -1,6 +1,7 @@
 package floatprobe
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -112,4 +113,27 @@ func BenchmarkTake(b *testing.B) {
 	}
 	b.ReportMetric(float64(whole), "ns/op")
 	b.ReportMetric(float64(whole)/float64(bare), "x-bare")
+}
+
+func TestPackageIEEEIsPartOfTheIEEEProfile(t *testing.T) {
+	r := newRig()
+	if ieeeFunctions(r); r.digest() != ieeeDigest {
+		t.Fatalf("package ieee gives the digest %s, want %s", r.digest(), ieeeDigest)
+	}
+	sound, broken := Take(), Take()
+	broken.markIEEE(r, func(r *rig) {
+		ieeeFunctions(r)
+		r.double.floats[7] = math.Nextafter(r.double.floats[7], 0)
+	})
+	for _, peer := range []Fingerprint{sound, broken} {
+		if err := Compare(peer, broken, IEEE); err == nil || !strings.Contains(err.Error(), "package ieee gives wrong results") {
+			t.Errorf("under ieee: %v", err)
+		}
+	}
+	if err := errors.Join(Compare(sound, sound, IEEE), Compare(sound, broken, Fixed)); err != nil {
+		t.Error(err)
+	}
+	if !strings.Contains(broken.Describe(), "package ieee gives WRONG") {
+		t.Error(broken.Describe())
+	}
 }

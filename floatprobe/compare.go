@@ -57,7 +57,7 @@ func Compare(local, remote Fingerprint, profile Profile) error {
 
 func admits(a, b Fingerprint, profile Profile) bool {
 	switch {
-	case profile.dependsOn(Arithmetic) && (a.modeChanged() || b.modeChanged()):
+	case profile.dependsOn(Arithmetic) && (a.modeChanged() || b.modeChanged() || a.ieeeIsWrong() || b.ieeeIsWrong()):
 		return false
 	case profile.dependsOn(Fusion) && a.fusingCompiler() != b.fusingCompiler():
 		return false

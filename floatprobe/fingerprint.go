@@ -62,6 +62,7 @@ func Take() Fingerprint {
 		b.run(r)
 		f.Families[b.family] = r.digest()
 	}
+	f.markIEEE(r, ieeeFunctions)
 	return f
 }
 

@@ -12,7 +12,7 @@ type Profile uint8
 const (
 	// Native allows any float code and admits peers of the same class.
 	Native Profile = iota
-	// IEEE allows + − × ÷ and Sqrt, with each product rounded by a conversion, as in
+	// IEEE allows + − × ÷, Sqrt and package ieee, with each product rounded by a conversion, as in
 	// float64(a*b) + c. It admits every architecture, but no thread that fails [CheckThread].
 	IEEE
 	// Fixed allows integers and package fixed only. It admits every peer whose fixed family agrees.

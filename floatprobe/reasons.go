@@ -26,6 +26,9 @@ func reasons(a, b Fingerprint, profile Profile, families []Family) []string {
 		if f.modeChanged() {
 			say("the thread of %s %s", f.label(), f.mode())
 		}
+		if f.ieeeIsWrong() {
+			say("package ieee gives wrong results on %s", f.label())
+		}
 	}
 	if names := namesOf(families, Arithmetic); len(names) > 0 {
 		say("basic arithmetic differs in %s", strings.Join(names, ", "))
@@ -61,6 +64,8 @@ func remedies(a, b Fingerprint, profile Profile) []string {
 	switch {
 	case !admits(a, b, Fixed):
 		return []string{"build both peers with one release of samebits"}
+	case a.ieeeIsWrong() || b.ieeeIsWrong():
+		out = append(out, "build with an unchanged samebits and a release of Go that it supports")
 	case a.modeChanged() || b.modeChanged():
 		reset := "run the simulation on a locked thread that no driver or C library uses"
 		if profile == Native && (a.Arch != b.Arch || a.fusingCompiler() != b.fusingCompiler()) {
@@ -72,7 +77,7 @@ func remedies(a, b Fingerprint, profile Profile) []string {
 		if release(a.Go) != release(b.Go) {
 			pin += " and one Go release"
 		}
-		out = append(out, pin, "keep the simulation to the ieee rules and use the ieee profile")
+		out = append(out, pin, "keep the simulation to the ieee rules, as `samebits fix` does, and use the ieee profile")
 	}
 	return append(out, "simulate with package fixed and use the fixed profile")
 }

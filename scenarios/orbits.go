@@ -4,8 +4,8 @@ import "github.com/samebits/samebits/sim/rng"
 
 // Orbits: ships circle a planet, pull on each other and are slowed by its air. Players steer the
 // first ships, and each of the others chases the next. The motion is chaotic, so the last bit of
-// any Sqrt, Sin, Cos, Atan2, Exp or Pow soon moves them all. orbits_q32.go and orbits_float.go are
-// the same game.
+// any Sqrt, Sin, Cos, Atan2, Exp or Pow soon moves them all. orbits_q32.go, orbits_float.go and
+// orbits_ieee.go are the same game.
 const (
 	orbitShips   = 32
 	orbitRate    = 20 // ticks a second

@@ -2,7 +2,7 @@
 // the public API, so read them as examples for your own.
 //
 // A name that ends in -q32, -float64, -float32 or -ieee says which arithmetic the scenario uses.
-// The others use integers and fixed point. Only -float64 and -float32 depend on the float class.
+// But for ieee-sweep, the others use integers and fixed point. Only -float64 and -float32 depend on the float class.
 package scenarios
 
 import "github.com/samebits/samebits/sim"
@@ -17,9 +17,11 @@ func Scenarios() []sim.Scenario {
 		{Name: "skirmish-8p", Ticks: 600, Seed: 2, Players: 8, New: newSkirmish, Input: skirmishInput},
 		{Name: "orbits-q32", Ticks: 600, Seed: 1, Players: 2, New: newFixedOrbits, Input: stickInput},
 		{Name: "orbits-float64", Ticks: 600, Seed: 1, Players: 2, New: newFloatOrbits, Input: stickInput, PerFloatClass: true},
+		{Name: "orbits-ieee", Ticks: 600, Seed: 1, Players: 2, New: newIEEEOrbits, Input: stickInput},
 		{Name: "ropes-ieee", Ticks: 600, Seed: 1, Players: 2, New: newRopes, Input: stickInput},
 		{Name: "swarm", Ticks: 30, Seed: 1, New: newSwarm, Input: stickInput},
 		{Name: "generators", Ticks: 600, Seed: 1, New: newGenerators, Input: stickInput},
 		fixedSweep(),
+		{Name: "ieee-sweep", Ticks: 200, Seed: 1, New: newIEEESweep, Input: stickInput},
 	}
 }

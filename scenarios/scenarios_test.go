@@ -175,7 +175,7 @@ func TestCodePathsPlayTheSameGame(t *testing.T) {
 	for _, pair := range []struct {
 		a, b  string
 		ticks int
-	}{{"pile-q32", "pile-float64", 70}, {"pile-float32", "pile-float64", 70}, {"orbits-q32", "orbits-float64", 70}} {
+	}{{"pile-q32", "pile-float64", 70}, {"pile-float32", "pile-float64", 70}, {"orbits-q32", "orbits-float64", 70}, {"orbits-ieee", "orbits-float64", 200}} {
 		a, b := named(t, pair.a), named(t, pair.b)
 		a.Ticks, b.Ticks = pair.ticks, pair.ticks
 		want := capture(t, finish(b)).Fields()

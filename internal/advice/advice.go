@@ -40,6 +40,18 @@ func (c Commands) Explain() string {
 	return c.line("explain")
 }
 
+// Fix returns the command that rewrites the subject's float code, and that of some dependencies.
+func (c Commands) Fix(modules ...string) string {
+	words := append(c.tool(), "fix", c.Subject.Words[0])
+	if c.Subject.Entry != subject.Scenarios {
+		words = append(words, "--all")
+	}
+	for _, module := range modules {
+		words = append(words, "--module", module)
+	}
+	return shell.Line(words...)
+}
+
 // explainFile returns the command that looks into a replay's failure on one target.
 func (c Commands) explainFile(r result.Result) string {
 	flags := []string{r.Replay, "--targets", r.Target}

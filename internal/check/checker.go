@@ -41,6 +41,9 @@ type Options struct {
 	Shard     Shard
 	Strict    bool // a warning fails
 	Growth    bool // also measure how each divergence between targets grows
+
+	// Portable asks only whether the targets agree, PerFloatClass or not. It is for code that was just changed, so no golden counts.
+	Portable bool
 }
 
 // Shard is one of Count equal parts of the work, from 1. The zero Shard is all of it.
@@ -66,6 +69,9 @@ type Checker struct {
 // New builds the host's worker and selects the scenarios.
 func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Checker, err error) {
 	c = &Checker{Options: options, Builder: builder, About: builder.Subject.About(), slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	if options.Portable {
+		c.About.Golden = subject.GoldenNone
+	}
 	if err := cmp.Or(c.refuseOptions(), c.Require(ctx, options.Targets...)); err != nil {
 		return nil, err
 	}
@@ -91,6 +97,7 @@ func New(ctx context.Context, builder *fleet.Builder, options Options) (c *Check
 	}
 	for _, sc := range c.Host.Scenarios {
 		if options.Run == nil || slices.ContainsFunc(options.Run, func(pattern *regexp.Regexp) bool { return pattern.MatchString(sc.Name) }) {
+			sc.PerFloatClass = sc.PerFloatClass && !options.Portable
 			c.Scenarios = append(c.Scenarios, sc)
 		}
 	}

@@ -117,6 +117,9 @@ func (c *Checker) checkJob(ctx context.Context, j job, f fleet.Fleet, toolchains
 	} else if j.swept {
 		step, checks = fmt.Sprintf("%s, seed %d", step, j.Seed), QuickChecks()
 	}
+	if c.Portable {
+		checks = []result.Check{result.Rerun}
+	}
 	done := c.Progress.Begin(step)
 	host, err := c.onHost(ctx, j.Scenario, checks...)
 	if err != nil {

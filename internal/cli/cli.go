@@ -32,7 +32,11 @@ type grammar struct {
 	Explain explainCmd `cmd:"" help:"Check, then find the cause, line and fix of each failure."`
 	Fuzz    fuzzCmd    `cmd:"" help:"Search for inputs that desync or crash a scenario, and shrink them."`
 	Targets targetsCmd `cmd:"" help:"List the targets and how this machine runs each."`
+	Fix     fixCmd     `cmd:"" help:"Rewrite float code so that a plain go build gives the same bits on every target."`
 	Build   buildCmd   `cmd:"" passthrough:"" help:"Run go build so that float code gives the same bits on every target."`
+	Run     runCmd     `cmd:"" passthrough:"" help:"Run go run, pinned as build is."`
+	Test    testCmd    `cmd:"" passthrough:"" help:"Run go test, pinned as build is."`
+	Exec    execCmd    `cmd:"" passthrough:"" help:"Pin the go commands that another tool runs."`
 	Audit   auditCmd   `cmd:"" help:"List the fused instructions and math assembly in a binary."`
 	Replay  replayCmd  `cmd:"" help:"Record and verify replays."`
 	Diff    diffCmd    `cmd:"" help:"Compare two snapshots, replays or desync reports."`

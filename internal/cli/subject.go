@@ -32,7 +32,7 @@ type programArgs []string
 // cutProgramArgs takes them off before the flags are parsed, which would take the first for the package.
 func cutProgramArgs(args []string) ([]string, programArgs) {
 	at := slices.Index(args, "--")
-	if at < 0 || !slices.Contains(args[:at], "--program") && !slices.Contains(args[:at], "--command") {
+	if at < 0 || slices.Contains([]string{"run", "test", "exec"}, args[0]) || !slices.Contains(args[:at], "--program") && !slices.Contains(args[:at], "--command") {
 		return args, nil
 	}
 	return args[:at], args[at+1:]

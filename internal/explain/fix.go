@@ -90,11 +90,22 @@ func meanwhile(ctx context.Context, work func(context.Context)) (stop func()) {
 
 // proposePinning advises pinning, and says whether every target that was checked then agrees.
 func (q *inquiry) proposePinning(ctx context.Context) error {
-	alternative := ""
+	alternative := q.offerRewrite()
 	if q.oneLineIsAll {
-		alternative = "\nor round this product with a conversion, as in float64(a*b) + c"
+		alternative = "\nor round this product with a conversion, as in float64(a*b) + c" + alternative
 	}
 	return q.checkFix(ctx, advisePinning, alternative, pinned)
+}
+
+// offerRewrite names the command that makes the code portable, with each dependency that holds a guilty line.
+func (q *inquiry) offerRewrite() string {
+	var modules []string
+	for _, line := range q.r.Lines {
+		if module := q.Package.DependencyAt(line.File); module != "" && !slices.Contains(modules, module) {
+			modules = append(modules, module)
+		}
+	}
+	return "\nor rewrite the code, so that a plain go build will do: " + q.Commands.Fix(modules...)
 }
 
 // checkFix gives advice, and says whether every target that was checked agrees once it is followed.

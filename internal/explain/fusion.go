@@ -106,7 +106,7 @@ func (q *inquiry) fusionInC(ctx context.Context) error {
 		return nil
 	}
 	conclude(q.r, result.CauseFusion, "a fused multiply-add in C code, such as that of %s", q.About.Cgo)
-	return q.proposePinning(ctx)
+	return q.checkFix(ctx, advisePinning, "", pinned)
 }
 
 var noFusion = pin.Switches{NoFusion: true}

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -58,9 +57,6 @@ func findGame(ctx context.Context, dir string) (*game, error) {
 	g := &game{underWork: settings.GOWORK != "", goFlags: settings.GOFLAGS}
 	if g.member, err = readMember(filepath.Dir(settings.GOMOD)); err != nil {
 		return nil, err
-	}
-	if g.path() == libraryPath {
-		return nil, errors.New("this is samebits' own module: name your game's folder, as in samebits init ../game")
 	}
 	g.repository = repositoryOf(g.dir)
 	if g.underWork {

@@ -3,6 +3,7 @@ package setup
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,14 +28,23 @@ type watched struct {
 // watch must come before anything writes a file, the go command included.
 func (j *journal) watch(paths ...string) error {
 	for _, path := range paths {
-		before, err := os.ReadFile(path)
-		if err != nil && !errors.Is(err, os.ErrNotExist) {
+		file, err := readWatched(path)
+		if err != nil {
 			return err
+		} else if slices.ContainsFunc(j.files, func(known watched) bool { return known.path == path }) {
+			continue
 		}
-		file := watched{path, err == nil, before}
 		j.files, j.steps = append(j.files, file), append(j.steps, file.restore)
 	}
 	return nil
+}
+
+func readWatched(path string) (watched, error) {
+	before, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return watched{path: path}, nil
+	}
+	return watched{path, true, before}, err
 }
 
 func (w watched) restore() error {
@@ -69,7 +79,7 @@ func (j *journal) makeFolder(dir string) error {
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
-	j.steps = append(j.steps, func() error { return os.Remove(dir) })
+	j.steps = append(j.steps, func() error { return os.RemoveAll(dir) }) // with any scratch folder in it
 	return nil
 }
 
@@ -93,6 +103,16 @@ func (j *journal) replaceFolder(dir, fresh string) error {
 	}
 	j.folders = append(j.folders, dir)
 	return nil
+}
+
+// end keeps the changes, or undoes them after a failure.
+func (j *journal) end(failure error) error {
+	if failure == nil {
+		return j.close()
+	} else if stuck := j.undo(); stuck != nil {
+		return fmt.Errorf("%w\nNot every change could be undone: %w", failure, stuck)
+	}
+	return fmt.Errorf("%w\nNothing was changed", failure)
 }
 
 func (j *journal) undo() error {

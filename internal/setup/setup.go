@@ -14,10 +14,13 @@
 //
 // Either way a first scenario is written, and on request a workflow. Every write goes through a
 // journal, which undoes them all if a step fails, and otherwise gives the list of changes.
+//
+// A [Change] gives samebits fix the same journal, and copies of dependencies to edit.
 package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -58,18 +61,18 @@ func Run(ctx context.Context, options Options) (*result.Setup, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.path() == libraryPath {
+		return nil, errors.New("this is samebits' own module: name your game's folder, as in samebits init ../game")
+	}
 	j := &job{Options: options, game: g, done: result.Setup{Module: g.path(), Dir: g.dir, WorkDir: g.dir}}
 	// Once there is a separate module, a run without the flag must not change the game after all.
 	if own := filepath.Join(g.dir, separateFolder); options.Separate || exists(filepath.Join(own, "go.mod")) {
 		j.done.WorkDir = own
 	}
-	if err := j.run(ctx); err != nil {
-		if stuck := j.journal.undo(); stuck != nil {
-			return nil, fmt.Errorf("%w\nNot every change could be undone: %w", err, stuck)
-		}
-		return nil, fmt.Errorf("%w\nNothing was changed", err)
+	if err := j.journal.end(j.run(ctx)); err != nil {
+		return nil, err
 	}
-	return &j.done, j.journal.close()
+	return &j.done, nil
 }
 
 func (j *job) run(ctx context.Context) error {

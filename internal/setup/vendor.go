@@ -62,7 +62,7 @@ func (v vendorFolder) requireUnedited(ctx context.Context, j *journal) error {
 		}
 		// Git may have changed the line ends.
 		if want, err := os.ReadFile(filepath.Join(fresh, name)); err != nil || !bytes.Equal(withLF(have), withLF(want)) {
-			return fmt.Errorf("vendor/%s is not what go %s vendor writes, and init would have to write the folder again: "+
+			return fmt.Errorf("vendor/%s is not what go %s vendor writes, and samebits would have to write the folder again: "+
 				"run that command if the file may go, or move your changes to a folder that a replace line names", name, v.kind)
 		}
 		return nil

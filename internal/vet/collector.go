@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/samebits/samebits/internal/result"
 	"github.com/samebits/samebits/internal/vet/program"
 	"github.com/samebits/samebits/internal/vet/rule"
@@ -19,7 +21,8 @@ type collector struct {
 	silenced map[line]bool
 	hits     []hit
 	index    map[hitPlace]int
-	texts    map[string][]string // the lines of each file that was read
+	edits    map[hitPlace][]analysis.TextEdit // of all the hazards that a hit stands for
+	texts    map[string][]string              // the lines of each file that was read
 }
 
 type hitPlace struct {
@@ -29,7 +32,7 @@ type hitPlace struct {
 
 func newCollector(p *program.Program) *collector {
 	silenced, faulty := silencedLines(p)
-	c := &collector{Program: p, silenced: silenced, index: map[hitPlace]int{}, texts: map[string][]string{}}
+	c := &collector{Program: p, silenced: silenced, index: map[hitPlace]int{}, edits: map[hitPlace][]analysis.TextEdit{}, texts: map[string][]string{}}
 	if p.Subject == program.Simulations { // these comments concern no program or test
 		for _, hazard := range faulty {
 			c.hits = append(c.hits, c.newHit(&rule.Rule{Name: ignoreRule}, hazard.Pos, hazard, nil))
@@ -147,9 +150,25 @@ func (c *collector) record(reach *program.Reach, broken *rule.Rule, pos token.Po
 	if _, known := c.index[place]; !known {
 		c.index[place], c.hits = len(c.hits), append(c.hits, c.newHit(broken, pos, hazard, path))
 	}
-	if h := &c.hits[c.index[place]]; reach.Scenario {
+	h := &c.hits[c.index[place]]
+	if reach.Scenario {
 		h.Scenarios = appendNew(h.Scenarios, reach.Name)
 	}
+	if !h.inDependency() {
+		c.edits[place] = rule.Join(c.edits[place], hazard.Edits)
+		h.Edits = c.inFile(h.File, c.edits[place])
+	}
+}
+
+// inFile returns edits by their offsets. It has none for a file that cgo rewrote, whose offsets are not the user's.
+func (c *collector) inFile(name string, edits []analysis.TextEdit) (placed []result.SourceEdit) {
+	for _, edit := range edits {
+		if start := c.Fset.PositionFor(edit.Pos, false); start.Filename == name {
+			placed = append(placed, result.SourceEdit{Start: start.Offset, End: start.Offset + int(edit.End-edit.Pos), Text: string(edit.NewText)})
+		}
+	}
+	slices.SortStableFunc(placed, func(a, b result.SourceEdit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	return placed
 }
 
 func (c *collector) newHit(broken *rule.Rule, pos token.Pos, hazard rule.Hazard, path []program.Edge) hit {
@@ -167,7 +186,7 @@ func (c *collector) newHit(broken *rule.Rule, pos token.Pos, hazard rule.Hazard,
 
 	advice := cmp.Or(hazard.Advice, broken.Advice)
 	if h.inDependency() && hazard.Callee == nil {
-		advice, hazard.Edits = cmp.Or(broken.Around, "avoid this call, or in a copy of the dependency, "+advice), nil
+		advice = cmp.Or(broken.Around, "avoid this call, or in a copy of the dependency, "+advice)
 	}
 	h.Message = hazard.What + ": " + advice
 
@@ -184,13 +203,6 @@ func (c *collector) newHit(broken *rule.Rule, pos token.Pos, hazard rule.Hazard,
 		h.Callee = program.NameOf(hazard.Callee).String()
 		h.Chain = append(h.Chain, result.ChainLink{Func: h.Callee, Position: c.position(hazard.Callee.Pos())})
 	}
-	for _, edit := range hazard.Edits {
-		// The offsets of a file that cgo rewrote are not those of the user's.
-		if start := c.Fset.PositionFor(edit.Pos, false); start.Filename == h.File {
-			h.Edits = append(h.Edits, result.SourceEdit{Start: start.Offset, End: start.Offset + int(edit.End-edit.Pos), Text: string(edit.NewText)})
-		}
-	}
-	slices.SortStableFunc(h.Edits, func(a, b result.SourceEdit) int { return a.Start - b.Start })
 	return h
 }
 

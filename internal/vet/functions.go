@@ -11,19 +11,11 @@ import (
 // Functions returns the name of each function that New and Step can reach in some scenarios, by the line where it starts.
 // A simulation that vet can't tie to a name counts for all.
 func Functions(ctx context.Context, options Options, scenarios []string) (map[result.Line]string, error) {
-	subject, err := options.subject()
+	p, reaches, err := loadRoots(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	listing, err := program.List(ctx, options.Go, subject, options.Patterns)
-	if err != nil {
-		return nil, err
-	}
-	p, err := program.Load(ctx, listing)
-	if err != nil {
-		return nil, err
-	}
-	reaches, functions := p.Reaches(), map[result.Line]string{}
+	functions := map[result.Line]string{}
 	anyScenario := slices.ContainsFunc(reaches, func(r *program.Reach) bool { return r.Scenario })
 	for _, reach := range reaches {
 		if anyScenario && !reach.Scenario || reach.Name != "" && !slices.Contains(scenarios, reach.Name) {

@@ -24,6 +24,7 @@ type Options struct {
 	// At most one of these is set. The packages then need not import samebits.
 	Program bool // start from main, and judge by standard output and the exit code; findings concern any name
 	Tests   bool // start from each Test function, and judge by its verdict; findings concern it by name
+	Library bool // start from every function, and let every value matter
 
 	Pinned          bool     // the game is built with `samebits build`
 	Enable, Disable []string // names of rules
@@ -140,6 +141,8 @@ func (o Options) subject() (program.Subject, error) {
 		return program.Mains, nil
 	case o.Tests:
 		return program.Tests, nil
+	case o.Library:
+		return program.Libraries, nil
 	}
 	return program.Simulations, nil
 }
@@ -161,6 +164,14 @@ func (o Options) rules() ([]*rule.Rule, error) {
 }
 
 func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (hits []hit, skipped []result.VetSkip, err error) {
+	p, reaches, err := load(ctx, listing)
+	if err != nil {
+		return nil, nil, err
+	}
+	return hitsOf(ctx, p, reaches, rules)
+}
+
+func load(ctx context.Context, listing program.Listing) (*program.Program, []*program.Reach, error) {
 	p, err := program.Load(ctx, listing)
 	if err != nil {
 		return nil, nil, err
@@ -169,6 +180,10 @@ func analyse(ctx context.Context, listing program.Listing, rules []*rule.Rule) (
 	if len(reaches) == 0 {
 		return nil, nil, ErrNoSimulation
 	}
+	return p, reaches, nil
+}
+
+func hitsOf(ctx context.Context, p *program.Program, reaches []*program.Reach, rules []*rule.Rule) (hits []hit, skipped []result.VetSkip, err error) {
 	var sites []rule.Site
 	if slices.Contains(rules, rule.Fusion) {
 		var withC []string

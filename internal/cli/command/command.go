@@ -21,7 +21,12 @@ import (
 
 // ErrFailed ends a command with exit code 1. The command has already printed why.
 // Any other error means that it could not run, which is exit code 2.
-var ErrFailed = errors.New("failed")
+var ErrFailed error = Exit(1)
+
+// Exit ends a command with an exit code, and prints nothing.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 // Streams carries results on Out and progress on Err.
 type Streams struct{ Out, Err io.Writer }
@@ -70,13 +75,13 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 		err = parsed.Run()
 	}
 
-	switch {
+	switch code, chosen := errors.AsType[Exit](err); {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
-	case errors.Is(err, ErrFailed):
-		return 1
+	case chosen:
+		return int(code)
 	}
 	fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Lines(err.Error()))
 	return 2

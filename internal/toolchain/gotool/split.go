@@ -26,3 +26,16 @@ func SplitQuoted(text string) ([]string, error) {
 		}
 	}
 }
+
+// Quote returns a word as [SplitQuoted] reads it back.
+func Quote(word string) (string, error) {
+	switch {
+	case !strings.ContainsAny(word, " \t\r\n"):
+		return word, nil
+	case !strings.Contains(word, "'"):
+		return "'" + word + "'", nil
+	case !strings.Contains(word, `"`):
+		return `"` + word + `"`, nil
+	}
+	return "", fmt.Errorf("%q has a space and both kinds of quote, which the go command can't read", word)
+}

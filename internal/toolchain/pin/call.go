@@ -22,9 +22,9 @@ type call struct {
 
 type flag struct{ name, value string }
 
-// takesValue lists the flags of go build whose value may be the next word.
+// takesValue lists the flags of go build and go run whose value may be the next word.
 var takesValue = strings.Fields(`C o p asmflags buildmode compiler covermode coverpkg debug-actiongraph
-	debug-runtime-trace debug-trace gccgoflags gcflags installsuffix ldflags mod modfile overlay pgo pkgdir
+	debug-runtime-trace debug-trace exec gccgoflags gcflags installsuffix ldflags mod modfile overlay pgo pkgdir
 	tags toolexec`)
 
 func newCall(ctx context.Context, g gotool.Go, args []string) (*call, error) {

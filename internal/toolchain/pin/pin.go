@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/samebits/samebits/internal/launch/proc"
 	"github.com/samebits/samebits/internal/toolchain/gotool"
@@ -68,12 +69,24 @@ func Stream(ctx context.Context, g gotool.Go, s Switches, stdout, stderr io.Writ
 	})
 }
 
-// apply calls build with the go command and the arguments, after its verb, that carry the switches.
+// apply calls build with the go command and the arguments, after its verb, that carry the switches, and audits what it wrote.
 func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build func(*call, []string) error) error {
 	pinning := s.NoFusion || s.PureMath
 	if !pinning && !s.NoFusionInC && !s.NoCPUFMA && len(s.GCFlags) == 0 && len(s.Tags) == 0 && len(s.Overlay) == 0 {
 		return build(&call{Go: g}, args)
 	}
+	return s.prepare(ctx, g, args, func(c *call, added []string, files overlay) error {
+		if err := build(c, c.args(added)); err != nil || !pinning {
+			return err
+		}
+		overlayFlag := slices.DeleteFunc(added, func(flag string) bool { return !strings.HasPrefix(flag, "-overlay=") })
+		return s.verifyOutputs(ctx, c, files, overlayFlag)
+	})
+}
+
+// prepare verifies the toolchain, and calls use with the flags that carry the switches. They hold until it returns.
+func (s Switches) prepare(ctx context.Context, g gotool.Go, args []string, use func(c *call, added []string, files overlay) error) error {
+	pinning := s.NoFusion || s.PureMath
 	call, err := newCall(ctx, g, args)
 	if err != nil {
 		return err
@@ -127,11 +140,7 @@ func (s Switches) apply(ctx context.Context, g gotool.Go, args []string, build f
 			return err
 		}
 	}
-	err = build(call, call.args(slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag)))
-	if err != nil || !pinning {
-		return err
-	}
-	return s.verifyOutputs(ctx, call, files, overlayFlag)
+	return use(call, slices.Concat(s.mergeGCFlags(call.values("gcflags")), overlayFlag), files)
 }
 
 // errUnpinned is wrapped by every failure to verify.

@@ -131,6 +131,17 @@ func (n Name) Logs(call ssa.CallInstruction) bool {
 		n.Is("expvar", "*") || n.Is("runtime/trace", "*") || n.Is("runtime/pprof", "*")
 }
 
+// varying holds the foreign functions whose float results differ between targets.
+var varying = map[string]string{
+	"math":         "Acos* Asin* Atan* Cbrt Cos* Erf* Exp* Gamma Hypot J0 J1 Jn Lgamma Log Log10 Log1p Log2 Pow Sin* Tan* Y0 Y1 Yn",
+	"math/cmplx":   "A* Cos* Cot Exp Log* Phase Polar Pow Rect Sin* Sqrt Tan*",
+	"math/rand":    "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64",
+	"math/rand/v2": "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64",
+}
+
+// Varies reports whether the function is one of the standard library's that give other bits on other targets.
+func (n Name) Varies() bool { return n.Is(n.Pkg, varying[n.Pkg]) }
+
 // Sorts reports whether the function sorts its first argument in place.
 func (n Name) Sorts() bool {
 	return n.Is("sort", "Sort Stable Slice SliceStable Ints Strings Float64s") || n.Is("slices", "Sort SortFunc SortStableFunc")

@@ -30,6 +30,9 @@ type influence struct {
 }
 
 func (r *Reach) trace(start func(*influence)) bool {
+	if r.Subject == Libraries {
+		return true
+	}
 	f := &influence{trail: trail{Reach: r, seen: map[step]bool{}}, written: map[step]bool{}, decided: map[*ssa.Function]bool{}}
 	for start(f); len(f.queue) > 0 && !f.matters; {
 		at := f.pop()

@@ -14,6 +14,7 @@ import (
 const (
 	SimPath   = "github.com/samebits/samebits/sim"
 	FixedPath = "github.com/samebits/samebits/fixed"
+	IEEEPath  = "github.com/samebits/samebits/ieee"
 )
 
 // Subject says where the analysis starts, and what makes a value matter.
@@ -24,6 +25,7 @@ const (
 	Simulations Subject = iota // scenarios and simulation types, by what State writes
 	Mains                      // main functions, by standard output and the exit code
 	Tests                      // Test functions, by their verdicts
+	Libraries                  // every function, and every value
 )
 
 const listedFields = "-json=ImportPath,Dir,Standard,DepOnly,GoFiles,CgoFiles,SFiles,IgnoredGoFiles,Imports,ImportMap,Module," +

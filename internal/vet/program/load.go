@@ -7,14 +7,12 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/ssa"
 
@@ -59,12 +57,15 @@ func (p *Package) Own() bool { return !p.DepOnly || p.Module.Main }
 // deterministic. Calls are followed through them, but they hold no finding.
 func (p *Package) Trusted() bool { return strings.HasPrefix(p.ImportPath, SimPath+"/") }
 
+// HasScenarios reports whether the package is a named one that a check can play.
+func (p *Package) HasScenarios() bool { return !p.DepOnly && p.ssa.Func("Scenarios") != nil }
+
 // Load reads and type-checks the listed packages that can hold or be called by a root.
 func Load(ctx context.Context, listing Listing) (*Program, error) {
 	needed := listing.closure(func(l *Listed) bool {
 		return !l.DepOnly && (listing.Subject != Simulations || slices.Contains(l.Imports, SimPath))
 	})
-	foreign := listing.closure(func(l *Listed) bool { return l.Standard || l.ImportPath == SimPath })
+	foreign := listing.closure(func(l *Listed) bool { return l.Standard || l.ImportPath == SimPath || l.ImportPath == IEEEPath })
 	p := &Program{
 		Fset: token.NewFileSet(), Go: listing.Go, Subject: listing.Subject,
 		types: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[*token.File]source{},
@@ -186,46 +187,3 @@ func (p *Program) readExport(path, name string) (*types.Package, error) {
 
 // PackageAt returns the package whose source holds pos, or nil.
 func (p *Program) PackageAt(pos token.Pos) *Package { return p.files[p.Fset.File(pos)].pkg }
-
-// Syntax returns the nodes that enclose pos, innermost first.
-func (p *Program) Syntax(pos token.Pos) []ast.Node {
-	file := p.files[p.Fset.File(pos)].file
-	if file == nil {
-		return nil
-	}
-	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
-	return path
-}
-
-// Declaration names the function, type or variable whose source holds pos, as in "example.com/game.Unit.move".
-func (p *Program) Declaration(pos token.Pos) string {
-	pkg, name := p.PackageAt(pos), Name{}
-	if pkg == nil {
-		return ""
-	}
-	for _, node := range p.Syntax(pos) {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			name = NameOf(pkg.Info.Defs[node.Name].(*types.Func))
-		case *ast.TypeSpec:
-			name = Name{Func: node.Name.Name}
-		case *ast.ValueSpec:
-			name = Name{Func: node.Names[0].Name}
-		}
-	}
-	name.Pkg = pkg.ImportPath
-	return name.String()
-}
-
-// Comments yields each comment of a file.
-func Comments(file *ast.File) iter.Seq[*ast.Comment] {
-	return func(yield func(*ast.Comment) bool) {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if !yield(comment) {
-					return
-				}
-			}
-		}
-	}
-}

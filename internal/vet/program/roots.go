@@ -44,6 +44,8 @@ func (p *Program) Reaches() []*Reach {
 		add(p.mains())
 	case p.Subject == Tests:
 		add(p.tests())
+	case p.Subject == Libraries:
+		add(p.libraries())
 	case sim != nil && sim.Scope().Lookup("Simulation") != nil:
 		add(p.scenarios())
 		add(p.simulationTypes(reaches))

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rewrite"
 )
 
 func findConversions(unsigned bool) func(*program.Reach) []Hazard {
@@ -23,7 +24,11 @@ func findConversions(unsigned bool) func(*program.Reach) []Hazard {
 			if (got.low >= fits.low || got.low > fits.low-1) && got.high <= fits.high+1 || !r.Matters(conversion) {
 				continue
 			}
-			hazards = append(hazards, hazard(r, body, conversion, "a float that does not fit in "+typeString(conversion.Type())+" converts to a different number on each target"))
+			found := hazard(r, body, conversion, "a float that does not fit in "+typeString(conversion.Type())+" converts to a different number on each target")
+			if call := r.CallAt(conversion.Pos()); call != nil {
+				found.Edits = editsOf(rewrite.Saturate(r.Program, call))
+			}
+			hazards = append(hazards, found)
 		}
 		return hazards
 	}
@@ -217,7 +222,7 @@ func (b bounds) ofCall(call *ssa.Call, block *ssa.BasicBlock) span {
 	case name.Is("math", "Mod"):
 		x, y := b.at(args[0], block), b.at(args[1], block)
 		return span{max(min(x.low, 0), -y.high), y.high}
-	case name.Is("math", "Sin Cos"):
+	case name.Is("math", "Sin Cos"), name.Is(program.IEEEPath, "Sin Cos Sin32 Cos32"):
 		return span{-1, 1}
 	case name.Is("math/rand", "Float* Rand.Float*"), name.Is("math/rand/v2", "Float* Rand.Float*"):
 		return span{0, 1}

@@ -19,7 +19,7 @@ func findFixedOperators(r *program.Reach) (hazards []Hazard) {
 		if !ok || op.Op != token.MUL && op.Op != token.QUO || !isFixed(op.Type()) {
 			continue
 		}
-		syntax, x, y := operands(r.Program, op.Pos())
+		syntax, x, y := r.Operands(op.Pos())
 		if syntax == nil {
 			continue
 		}
@@ -38,23 +38,6 @@ func findFixedOperators(r *program.Reach) (hazards []Hazard) {
 
 func isFixed(t types.Type) bool {
 	return is(t, types.IsInteger) && strings.HasPrefix(program.TypeName(t), program.FixedPath+".")
-}
-
-// operands returns the operation whose operator is at pos, or the assignment such as x *= y that holds pos.
-func operands(p *program.Program, pos token.Pos) (operation ast.Node, x, y ast.Expr) {
-	for _, node := range p.Syntax(pos) {
-		switch node := node.(type) {
-		case *ast.BinaryExpr:
-			if node.OpPos == pos {
-				return node, node.X, node.Y
-			}
-		case *ast.AssignStmt:
-			if node.Tok != token.ASSIGN && node.Tok != token.DEFINE && pos <= node.TokPos {
-				return node, node.Lhs[0], node.Rhs[0]
-			}
-		}
-	}
-	return nil, nil, nil
 }
 
 // isCount reports whether an operand is a plain integer that only has a fixed type so that the

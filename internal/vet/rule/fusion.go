@@ -17,6 +17,7 @@ import (
 
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/vet/program"
+	"github.com/samebits/samebits/internal/vet/rewrite"
 )
 
 // A Site is a sum that the compiler fuses with a product: the calls that it was inlined through,
@@ -172,7 +173,7 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 	for _, site := range sites {
 		alone[fmt.Sprint(site)] = true
 	}
-	index := map[line]int{}
+	index, cured := map[line]int{}, map[token.Pos]bool{}
 	for _, site := range sites {
 		// A function that fuses by itself does so wherever it is inlined, and is reported once.
 		inherited := false
@@ -197,14 +198,8 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 			}
 			index[at], hazards = len(hazards), append(hazards, Hazard{Body: reached[at].body, Pos: site[0], What: what, Advice: fusionAdvice(r.Program, site)})
 		}
-		if found := &hazards[index[at]]; len(site) == 1 {
-			for _, edit := range roundProducts(r.Program, site[0]) {
-				if !slices.ContainsFunc(found.Edits, func(known analysis.TextEdit) bool {
-					return known.Pos == edit.Pos && string(known.NewText) == string(edit.NewText)
-				}) {
-					found.Edits = append(found.Edits, edit)
-				}
-			}
+		if found := &hazards[index[at]]; len(site) == 1 && !cured[site[0]] {
+			cured[site[0]], found.Edits = true, Join(found.Edits, fusionEdits(r.Program, site[0]))
 		}
 	}
 	return hazards
@@ -213,10 +208,10 @@ func Fused(r *program.Reach, sites []Site) (hazards []Hazard) {
 // fusionAdvice has advice for a site at which there is no product to put a conversion around.
 func fusionAdvice(p *program.Program, site Site) string {
 	at := site[len(site)-1]
-	sum, x, y := operands(p, at)
+	sum, x, y := p.Operands(at)
 	switch {
 	case sum != nil && is(p.PackageAt(at).Info.TypeOf(x), types.IsComplex):
-		return "no conversion reaches inside a complex product, so spell it out with real and imag and round each product, or " + pin
+		return "no conversion reaches inside a complex product, so spell it out with ieee.ComplexMul, or " + pin
 	case sum == nil, showsProduct(x) || showsProduct(y):
 		return ""
 	case len(site) > 1:
@@ -230,20 +225,18 @@ func showsProduct(operand ast.Expr) bool {
 	return ok && (product.Op == token.MUL || product.Op == token.QUO)
 }
 
-// roundProducts wraps each product that is an operand of the sum at pos in a conversion.
-func roundProducts(p *program.Program, pos token.Pos) (edits []analysis.TextEdit) {
-	sum, x, y := operands(p, pos)
+// fusionEdits cures the sum at pos, if its products are there to see.
+func fusionEdits(p *program.Program, pos token.Pos) (edits []analysis.TextEdit) {
+	sum, x, y := p.Operands(pos)
 	if sum == nil {
 		return nil
 	}
+	if is(p.PackageAt(pos).Info.TypeOf(x), types.IsComplex) {
+		return complexEdits(p, pos)
+	}
 	for _, operand := range []ast.Expr{x, y} {
-		if !showsProduct(operand) {
-			continue
-		}
-		product := ast.Unparen(operand)
-		value := p.PackageAt(pos).Info.Types[product]
-		if basic, ok := types.Unalias(value.Type).(*types.Basic); ok && value.Value == nil && basic.Info()&types.IsFloat != 0 {
-			edits = append(edits, insert(product.Pos(), basic.Name()+"("), insert(product.End(), ")"))
+		if showsProduct(operand) {
+			edits = append(edits, editsOf(rewrite.Round(p, ast.Unparen(operand)))...)
 		}
 	}
 	return edits

@@ -3,7 +3,6 @@ package rule
 import (
 	"embed"
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"iter"
@@ -49,11 +48,12 @@ type Hazard struct {
 // Fusion has no Find of its own: it needs the compiler's list, which [Fused] takes.
 var Fusion = &Rule{
 	Name: "fusion", Cause: result.CauseFusion, Float: true, Pinned: true, Summed: true,
-	Advice: "round the product, as in float64(a*b) + c, or " + pin, Around: pin,
+	Advice: "round the product, as in float64(a*b) + c, or " + pin, Around: fixOrPin,
 }
 
 const (
 	pin       = "build with `samebits build`"
+	fixOrPin  = "rewrite a copy with `samebits fix --module`, or " + pin
 	sortFirst = "if it hands you things in that order, sort them by ids of your own before you act on them; if not, change a copy of the dependency"
 	pureGo    = "call Go code that does the same, or compare the targets with `samebits check`"
 )
@@ -72,13 +72,13 @@ var All = []*Rule{
 	{Name: "cpu-count", Cause: result.CauseEnvironment, Find: cpuCount.find, Advice: "split the work into a fixed number of parts, or use entity.Map"},
 	{Name: "time-zone", Cause: result.CauseEnvironment, Find: findTimeZone, Advice: "use UTC or a time.FixedZone"},
 	{Name: "environment", Cause: result.CauseEnvironment, Find: environment.find, Advice: "use a constant, or pass the value in with the seed or the inputs"},
-	{Name: "math", Cause: result.CauseMathLibrary, Find: mathLibrary.find, Float: true, Pinned: true, Advice: "use package fixed, or " + pin, Around: pin},
+	{Name: "math", Cause: result.CauseMathLibrary, Find: findMath, Float: true, Pinned: true, Advice: "call package ieee, as `samebits fix` does, or " + pin, Around: fixOrPin},
 	{Name: "assembly", Cause: result.CauseAssembly, Find: findAssembly(true), Summed: true, Advice: pureGo, Around: pureGo},
 	Fusion,
 	{Name: "word-size", Cause: result.CauseWordSize, Find: findWordSizes, Advice: "write the number out as a constant, so that it is the same on every target"},
 	{Name: "raw-memory", Cause: result.CauseByteOrder, Find: findRawMemory, Advice: "convert each number to or from bytes with encoding/binary"},
-	{Name: "float-to-uint", Cause: result.CauseFloatToInt, Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit)"},
-	{Name: "float-to-int", Cause: result.CauseFloatToInt, Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit)"},
+	{Name: "float-to-uint", Cause: result.CauseFloatToInt, Find: findConversions(true), Float: true, Advice: "clamp it first, as in min(max(x, 0), limit), or call ieee.ToInt"},
+	{Name: "float-to-int", Cause: result.CauseFloatToInt, Find: findConversions(false), Float: true, OptIn: true, Advice: "clamp it first, as in min(max(x, -limit), limit), or call ieee.ToInt"},
 	{Name: "integer-assembly", Cause: result.CauseAssembly, Find: findAssembly(false), Summed: true, OptIn: true, Advice: pureGo, Around: pureGo},
 	{Name: "unstable-sort", Cause: result.CauseCodeChange, Find: findUnstableSorts, Advice: "break ties by a unique id, or use a stable sort", Around: "build every peer with one release of Go"},
 	{Name: "fixed-operator", Find: findFixedOperators, Advice: "use the methods Mul and Div"},
@@ -137,20 +137,10 @@ func hazard(r *program.Reach, body *program.Body, instr ssa.Instruction, what st
 // Start returns where the source of an instruction begins, as far as that is on the instruction's line.
 func Start(p *program.Program, instr ssa.Instruction) token.Pos {
 	pos := program.Pos(instr)
-	if call := callAt(p, pos); call != nil && p.Fset.Position(call.Pos()).Line == p.Fset.Position(pos).Line {
+	if call := p.CallAt(pos); call != nil && p.Fset.Position(call.Pos()).Line == p.Fset.Position(pos).Line {
 		return call.Pos()
 	}
 	return pos
-}
-
-// callAt returns the call or conversion whose opening parenthesis is at pos, or nil.
-func callAt(p *program.Program, pos token.Pos) *ast.CallExpr {
-	for _, node := range p.Syntax(pos) {
-		if call, ok := node.(*ast.CallExpr); ok && call.Lparen == pos {
-			return call
-		}
-	}
-	return nil
 }
 
 // is reports whether t is a basic type of the given kind.

@@ -26,7 +26,7 @@ func findUnstableSorts(r *program.Reach) (hazards []Hazard) {
 			continue
 		}
 		found := hazard(r, body, call, name.Short()+" leaves elements whose keys tie in an order that changes between Go releases")
-		if syntax := callAt(r.Program, call.Pos()); syntax != nil {
+		if syntax := r.CallAt(call.Pos()); syntax != nil {
 			if selector, ok := syntax.Fun.(*ast.SelectorExpr); ok {
 				found.Edits = []analysis.TextEdit{{Pos: selector.Sel.Pos(), End: selector.Sel.End(), NewText: []byte(stableSorts[name.String()])}}
 			}

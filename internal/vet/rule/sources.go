@@ -40,12 +40,6 @@ var (
 	timeZone = source{why: "depends on the machine's time zone or its zone database", names: map[string]string{
 		"time": "Local Time.Local LoadLocation",
 	}}
-	mathLibrary = source{why: "gives other bits on other targets", names: map[string]string{
-		"math":         "Acos* Asin* Atan* Cbrt Cos* Erf* Exp* Gamma Hypot J0 J1 Jn Lgamma Log Log10 Log1p Log2 Pow Sin* Tan* Y0 Y1 Yn",
-		"math/cmplx":   "A* Cos* Cot Exp Log* Phase Polar Pow Rect Sin* Sqrt Tan*",
-		"math/rand":    "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64",
-		"math/rand/v2": "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64",
-	}}
 )
 
 func (s source) find(r *program.Reach) (hazards []Hazard) {
@@ -130,7 +124,7 @@ func findTimeZone(r *program.Reach) []Hazard {
 			continue
 		}
 		found := hazard(r, body, made, r.Foreign(made).Short()+" returns a time in the machine's zone, on which its "+reader+" depends")
-		if call := callAt(r.Program, made.Pos()); call != nil {
+		if call := r.CallAt(made.Pos()); call != nil {
 			found.Edits = append(found.Edits, insert(call.End(), ".UTC()"))
 		}
 		hazards = append(hazards, found)

@@ -7,6 +7,7 @@ import (
 	"faults/asmpick"
 	"faults/asmtag"
 	"faults/byaddress"
+	"faults/complexmul"
 	"faults/cpucount"
 	"faults/crlfmap"
 	"faults/dirorder"
@@ -70,6 +71,7 @@ func Scenarios() []sim.Scenario {
 		asmpick.Scenarios(),
 		asmtag.Scenarios(),
 		byaddress.Scenarios(),
+		complexmul.Scenarios(),
 		cpucount.Scenarios(),
 		crlfmap.Scenarios(),
 		dirorder.Scenarios(),

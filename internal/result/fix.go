@@ -1,0 +1,39 @@
+package result
+
+// Rewrite is what samebits fix would change, and what it can't.
+type Rewrite struct {
+	Files  []Rewritten
+	Counts map[string]int // the changes, by the name of their kind
+
+	Left         []Unfixed      // in order of position
+	Dependencies map[string]int // the places that need a change in each module that is not edited
+
+	Scenarios []string // the named packages that export Scenarios
+}
+
+// Rewritten is one file's change.
+type Rewritten struct {
+	Path            string
+	Package, Module string
+	Before, After   []byte
+	CallsIEEE       bool
+}
+
+// Unfixed is a place that may not be portable, and that fix does not change.
+type Unfixed struct {
+	Position
+	Why string
+}
+
+// Fix is what samebits fix did.
+type Fix struct {
+	Rewrite
+	Copies []ModuleCopy // that were made or renewed
+}
+
+// ModuleCopy is a dependency that now lives in the game's module.
+type ModuleCopy struct {
+	Module, Version string
+	Dir             string
+	Licensed        bool // it has a licence file
+}

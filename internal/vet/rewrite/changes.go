@@ -1,0 +1,175 @@
+package rewrite
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/samebits/samebits/internal/vet/program"
+)
+
+// Each function here returns a nil change if the code needs none, and an error that tells the user why it can't make one.
+
+// Round puts a conversion around an expression, or around the result of a *= or /=, so that it can't be fused.
+func Round(p *program.Program, node ast.Node) (*Change, error) {
+	s := siteOf(p, node, Rounded)
+	value, _ := node.(ast.Expr)
+	assignment, assigns := node.(*ast.AssignStmt)
+	if assigns {
+		value = assignment.Lhs[0]
+	} else if s.isConverted() || s.pkg.Info.Types[value].Value != nil {
+		return nil, nil
+	}
+	name, err := s.typeName(s.pkg.Info.TypeOf(value))
+	if err != nil {
+		return nil, fmt.Errorf("this product may be fused, and %w", err)
+	}
+	if assigns {
+		return s.unfold(assignment, name, " "+assignment.Tok.String()[:1])
+	}
+	s.insert(node.Pos(), name+"(")
+	s.insert(node.End(), ")")
+	return &s.Change, nil
+}
+
+// isConverted reports whether the site's expression is all that a conversion to a number holds, but for signs.
+func (s *site) isConverted() bool {
+	for _, outer := range s.enclosing {
+		switch outer := outer.(type) {
+		case *ast.ParenExpr, *ast.UnaryExpr:
+		case *ast.CallExpr:
+			to := s.pkg.Info.Types[outer.Fun]
+			return to.IsType() && always(to.Type, reals)
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// unfold turns x op= y into x = function(x between y). If x is more than a plain place, a pointer stands in for it.
+func (s *site) unfold(a *ast.AssignStmt, function, between string) (*Change, error) {
+	place, closing := types.ExprString(a.Lhs[0]), ")"
+	if !s.isPlain(a.Lhs[0]) {
+		if !s.pkg.Info.Types[a.Lhs[0]].Addressable() || !s.standsAlone() {
+			return nil, fmt.Errorf("the left side of this %s can't be worked out twice: give its key or index a variable", a.Tok)
+		}
+		pointer := s.freeName("p", a)
+		s.insert(a.Pos(), "{ "+pointer+" := &")
+		place, closing = "*"+pointer, ") }"
+		s.replace(a.TokPos, a.TokPos+2, "; "+place+" = "+function+"("+place+between)
+	} else {
+		s.replace(a.TokPos, a.TokPos+2, "= "+function+"("+place+between)
+	}
+	// The right side is worked out first. A product there gets a conversion of its own only if a sum may meet it.
+	if _, compound := a.Rhs[0].(*ast.BinaryExpr); compound && s.Kind == Rounded {
+		s.insert(a.Rhs[0].Pos(), "(")
+		closing = ")" + closing
+	}
+	s.insert(a.End(), closing)
+	return &s.Change, nil
+}
+
+// isPlain reports whether an expression can be written twice: it has no effect, and needs no change itself.
+func (s *site) isPlain(e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		switch node := node.(type) {
+		case *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr, *ast.ParenExpr, *ast.BasicLit:
+		case *ast.Ident:
+			if strings.HasPrefix(node.Name, "_C") { // cgo's spelling, not the user's
+				return false
+			}
+		case *ast.BinaryExpr:
+			if !always(types.Default(s.pkg.Info.TypeOf(node)), integers) {
+				return false
+			}
+		case *ast.CallExpr:
+			if name, _ := node.Fun.(*ast.Ident); s.pkg.Info.Uses[name] != types.Universe.Lookup("len") {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// standsAlone reports whether a block may take the place of the site's statement.
+func (s *site) standsAlone() bool {
+	switch s.enclosing[0].(type) {
+	case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt:
+		return true
+	}
+	return false
+}
+
+// SpellOut calls package ieee for a complex product or quotient, inside which no conversion reaches.
+func SpellOut(p *program.Program, operation ast.Node) (*Change, error) {
+	s := siteOf(p, operation, Complex)
+	binary, _ := operation.(*ast.BinaryExpr)
+	assignment, assigns := operation.(*ast.AssignStmt)
+	name, value := "ComplexDiv", ast.Expr(binary)
+	if assigns {
+		value = assignment.Lhs[0]
+	}
+	if assigns && assignment.Tok == token.MUL_ASSIGN || !assigns && binary.Op == token.MUL {
+		name = "ComplexMul"
+	}
+	if !always(s.pkg.Info.TypeOf(value), complexes) {
+		return nil, errors.New("this may be complex or real, and only a complex one can call ieee." + name)
+	}
+	function, err := s.ieee(name)
+	if err != nil {
+		return nil, err
+	} else if assigns {
+		return s.unfold(assignment, function, ",")
+	}
+	s.insert(binary.Pos(), function+"(")
+	if binary.X.End() == binary.OpPos {
+		s.replace(binary.OpPos, binary.OpPos+1, ", ")
+	} else if binary.X.End()+1 == binary.OpPos {
+		s.replace(binary.X.End(), binary.OpPos+1, ",")
+	} else {
+		s.replace(binary.OpPos, binary.OpPos+1, ",")
+	}
+	s.insert(binary.End(), ")")
+	return &s.Change, nil
+}
+
+var inIEEE = strings.Fields("Sin Cos Sincos Tan Asin Acos Atan Atan2 Exp Exp2 Log Log2 Log10 Pow Hypot Cbrt Tanh")
+
+// HasTwin reports whether package ieee has a function that can take the place of a foreign one.
+func HasTwin(name program.Name) bool { return name.Pkg == "math" && slices.Contains(inIEEE, name.Func) }
+
+// CallIEEE names package ieee's function in the place of package math's. The name may be qualified or bare.
+func CallIEEE(p *program.Program, use ast.Expr, name program.Name) (*Change, error) {
+	if !HasTwin(name) {
+		return nil, fmt.Errorf("package ieee has no %s", name.Short())
+	}
+	s := siteOf(p, use, MathCall)
+	function, err := s.ieee(name.Func)
+	if err != nil {
+		return nil, err
+	}
+	s.replace(use.Pos(), use.End(), function)
+	return &s.Change, nil
+}
+
+// Saturate turns a conversion from a float to an integer into a call of ieee.ToInt.
+func Saturate(p *program.Program, conversion *ast.CallExpr) (*Change, error) {
+	s := siteOf(p, conversion, Conversion)
+	if !always(s.pkg.Info.TypeOf(conversion), integers) || !always(s.pkg.Info.TypeOf(conversion.Args[0]), floats) {
+		return nil, errors.New("this converts a float to an integer for some type arguments only, so it can't call ieee.ToInt")
+	}
+	function, err := s.ieee("ToInt")
+	if err != nil {
+		return nil, err
+	}
+	s.insert(conversion.Pos(), function+"[")
+	s.insert(conversion.Lparen, "]")
+	return &s.Change, nil
+}
