@@ -51,6 +51,18 @@ func TestSweep(t *testing.T) {
 	})
 }
 
+// At these the float64 result lies exactly between two float32s, and rounding that again would go the wrong way.
+func TestFloat32IsRoundedOnce(t *testing.T) {
+	hard := map[string][]float32{"Sin": {0x1.33333p+13}, "Log": {0x1.827a74p-7, 0x1.2f1fd6p+3, 0x1.bacb4ap+25, 0x1.b121a6p+76, 0x1.6351d8p+95}}
+	for _, f := range functions {
+		for _, x := range hard[f.name] {
+			if got, want, twice := f.single(x, 0), nearest32(f, x), float32(f.double(float64(x), 0)); got != want || twice == want {
+				t.Errorf("%s32(%x) = %x, want %x; through float64 it is %x", f.name, x, got, want, twice)
+			}
+		}
+	}
+}
+
 // nearest32 rounds the oracle's value. It first drops the oracle's own error, so that 2^-150 is the tie that it is.
 func nearest32(f function, x float32) float32 {
 	want := f.truth(float64(x), 0)

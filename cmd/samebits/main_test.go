@@ -31,6 +31,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"samebits": m
 //	gocode PAGE FILE     copy the first Go example of a Markdown page
 //	backdate             make every file an hour older, since go test keeps no result that rests on a new one
 //	eventually PROGRAM … exec until it succeeds, for five minutes at most
+//	publish DIR PATH V   make a folder a version of a module that go get finds
 //	sshd                 start a server on loopback, which ssh then knows as box
 //	drop N|all           cut its last N connections
 //	[full]               SAMEBITS_FULL is set
@@ -90,6 +91,7 @@ func TestScripts(t *testing.T) {
 			"backdate":   backdate,
 			"drop":       drop,
 			"eventually": eventually,
+			"publish":    publish,
 			"sshd":       sshd,
 			"exits":      exits,
 			"replace":    replace,

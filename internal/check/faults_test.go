@@ -34,6 +34,7 @@ func onHost(check result.Check, from, to int, field string) symptom {
 var symptoms = map[string][]symptom{
 	"fmafuse":      {at(500, "X", "arm64 s390x")},
 	"fmainline":    {at(155, "Pos.X", "arm64 s390x")},
+	"complexmul":   {{result.Reference, "arm64 amd64-v3 s390x", 2, 20, "Heading"}},
 	"mathsin":      {at(151, "AimY", "arm64 amd64-v3"), {result.Reference, "s390x", 110, 600, "AimY"}},
 	"mathexp":      {at(104, "Shield", "arm64 386 wasm js arm"), at(102, "Shield", "amd64-nofma"), {result.Reference, "s390x", 100, 600, "Shield"}},
 	"floattoint":   {at(226, "Score", "arm64 wasm js arm s390x")},

@@ -108,6 +108,7 @@ func TestEachFaultGetsItsCauseAndItsLine(t *testing.T) {
 	want := map[string]expectation{
 		"fmafuse":    pinnable(result.CauseFusion, "fusion"),
 		"fmainline":  pinnable(result.CauseFusion, "fusion"),
+		"complexmul": pinnable(result.CauseFusion, "fusion"),
 		"mathsin":    pinnable(result.CauseFusion, "math"),
 		"mathexp":    pinnable(result.CauseMathLibrary, "math"),
 		"asmtag":     pinnable(result.CauseAssembly, "assembly"),

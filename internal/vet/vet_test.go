@@ -75,11 +75,10 @@ func TestRules(t *testing.T) {
 	t.Run("each flags its faults and no look-alike", func(t *testing.T) { wantTheMarkedFindings(t, dir, findings) })
 	t.Run("fixes compile and cure their findings", func(t *testing.T) {
 		testmodule.NeedFull(t)
-		fixed := applyFixes(t, findings)
-		for _, f := range run(t, dir, options) {
-			if fixed[lineOf(f)] {
-				t.Errorf("%s: still there after its fix: %s", lineOf(f), f.Message)
-			}
+		unfixable := slices.DeleteFunc(slices.Clone(findings), func(f vet.Finding) bool { return f.Edits != nil })
+		applyFixes(t, findings)
+		if left := run(t, dir, options); !slices.EqualFunc(left, unfixable, func(a, b vet.Finding) bool { return a.File == b.File && a.Rule == b.Rule }) {
+			t.Errorf("%d findings are left, want the %d that have no fix: %v", len(left), len(unfixable), left)
 		}
 	})
 }
@@ -103,38 +102,41 @@ func wantTheMarkedFindings(t *testing.T, dir string, findings []vet.Finding) {
 	}
 }
 
-// applyFixes edits the files from the end, so that offsets stay true, and returns the lines that it fixed.
-func applyFixes(t *testing.T, findings []vet.Finding) map[string]bool {
-	fixed, rules := map[string]bool{}, map[string]bool{}
-	for _, f := range slices.Backward(findings) {
-		if f.Edits == nil {
-			continue
+// applyFixes edits the files as go vet does, with an edit that findings share made once.
+func applyFixes(t *testing.T, findings []vet.Finding) {
+	rules, edits := map[string]bool{}, map[string][]result.SourceEdit{}
+	for _, f := range findings {
+		for _, edit := range f.Edits {
+			if rules[f.Rule] = true; !slices.Contains(edits[f.File], edit) {
+				edits[f.File] = append(edits[f.File], edit)
+			}
 		}
-		fixed[lineOf(f)], rules[f.Rule] = true, true
-		content, err := os.ReadFile(f.File)
-		for _, edit := range slices.Backward(f.Edits) {
+	}
+	for name, all := range edits {
+		content, err := os.ReadFile(name)
+		slices.SortStableFunc(all, func(a, b result.SourceEdit) int { return a.Start - b.Start })
+		for _, edit := range slices.Backward(all) {
 			content = slices.Replace(content, edit.Start, edit.End, []byte(edit.Text)...)
 		}
 		if err == nil {
 			_, err = format.Source(content)
 		}
 		if err == nil {
-			err = os.WriteFile(f.File, content, 0o666)
+			err = os.WriteFile(name, content, 0o666)
 		}
 		if err != nil {
-			t.Fatal(lineOf(f), err)
+			t.Fatal(name, err)
 		}
 	}
-	if len(rules) != 4 {
-		t.Errorf("fixes came from %v, want fixed-operator, fusion, time-zone and unstable-sort", rules)
+	if len(rules) != 7 {
+		t.Errorf("fixes came from %v, want fixed-operator, float-to-int, float-to-uint, fusion, math, time-zone and unstable-sort", rules)
 	}
-	return fixed
 }
 
 func TestFaultsAreFlaggedAtTheirMarkedLinesWithTheirScenariosAndCauses(t *testing.T) {
 	t.Parallel()
 	rules := map[string]string{
-		"cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
+		"complexmul": "fusion", "cpucount": "cpu-count", "floattoint": "float-to-int", "fmafuse": "fusion", "fmainline": "fusion",
 		"globalid": "global-write", "globalrand": "random", "localzone": "time-zone", "maporder": "map-order",
 		"mathexp": "math", "mathsin": "math", "modetype": "random", "rawbytes": "raw-memory", "selectready": "select",
 		"sizeofcost": "word-size", "sortties": "unstable-sort", "vetnames": "map-order", "wallclock": "clock", "whichunit": "map-order",

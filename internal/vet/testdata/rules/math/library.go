@@ -15,13 +15,16 @@ var sines = func() (table [8]float64) {
 
 type Game struct {
 	X, Y float64
+	Z    complex128
 	Glow float64 `samebits:"-"`
 }
 
 func (g *Game) State(w *sim.Writer) { w.Value("", g) }
 
 func (g *Game) Step(tick int, _ []sim.Input) {
-	g.X = math.Pow(g.X, g.Y) // want math
+	g.X = math.Pow(math.Cos(g.X), g.Y) // want math
+	g.Y = math.Sinh(g.X)               // want math: package ieee lacks it
+	g.Z /= g.Z + 1                     // want math: a complex quotient
 	g.X += sines[tick%8]
 
 	g.X = math.Sqrt(math.Abs(math.Floor(g.Y)))
