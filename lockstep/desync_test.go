@@ -20,7 +20,7 @@ var writeSamples = flag.Bool("write-samples", false, "write the samples in testd
 
 // sample returns a file of testdata/v1. Once released, those never change.
 func sample(t testing.TB, name string, current []byte) []byte {
-	path := filepath.Join("testdata", "v1", name)
+	path := filepath.Join("testdata", name)
 	data, err := os.ReadFile(path)
 	if err != nil && *writeSamples {
 		data, err = current, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, current, 0o666))
@@ -126,7 +126,7 @@ func TestAReportReadsBack(t *testing.T) {
 		}
 	}
 	for want, spoiled := range map[string]string{
-		"has version 2":       strings.Replace(string(text), `"version": 1`, `"version": 2`, 1),
+		"has version 3":       strings.Replace(string(text), `"version": 1`, `"version": 3`, 1),
 		"not a desync report": `{"version": 1}`,
 		"unexpected end":      string(text[:len(text)/2]),
 		"lacks its hash":      strings.Replace(string(text), `"hash": "`, `"hush": "`, 1),
@@ -141,7 +141,7 @@ func TestAReportReadsBack(t *testing.T) {
 
 func TestTheFirstVersionOfAReportStillReads(t *testing.T) {
 	_, text := sampleReport(t)
-	r, err := ReadReport(bytes.NewReader(sample(t, "tally.report.json", text)))
+	r, err := ReadReport(bytes.NewReader(sample(t, "v1/tally.report.json", text)))
 	if err != nil {
 		t.Fatal(err)
 	}

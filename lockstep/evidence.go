@@ -41,15 +41,39 @@ func (e *evidence) create(suffix string) (*os.File, error) {
 	}
 }
 
-func (e *evidence) writeReport(r *Report) (path string, err error) {
-	file, err := e.create(".report.json")
-	if err == nil {
-		err = errors.Join(r.Write(file), file.Close())
+// A reportJob is a report on its way to a file. A large one would hold up many frames.
+type reportJob struct {
+	done chan struct{}
+	path string
+	err  error
+}
+
+// startReport takes a session that has ended, whose states stay as they are.
+func (e *evidence) startReport(s *Session) *reportJob {
+	job, head := &reportJob{done: make(chan struct{})}, s.reportWithoutStates()
+	go func() {
+		defer close(job.done)
+		file, err := e.create(".report.json")
+		if err == nil {
+			err = errors.Join(head.write(file, s.keptStates), file.Close())
+		}
+		if err != nil {
+			job.err = fmt.Errorf("writing the report: %w", err)
+		} else {
+			job.path = file.Name()
+		}
+	}()
+	return job
+}
+
+func (j *reportJob) running() bool { return j != nil && !isClosed(j.done) }
+
+func (j *reportJob) wait() (path string, err error) {
+	if j == nil {
+		return "", nil
 	}
-	if err != nil {
-		return "", fmt.Errorf("writing the report: %w", err)
-	}
-	return file.Name(), nil
+	<-j.done
+	return j.path, j.err
 }
 
 func (e *evidence) replayPath() string {

@@ -17,9 +17,12 @@ type link struct {
 	highest   int // seq received
 	highestAt time.Duration
 	arrived   uint64 // bit n is set if packet highest-n has
+	count     int    // of all that have, since 64 are too few to show a small loss
 
-	measured    bool
+	samples     int
 	rtt, jitter time.Duration
+	// The same over some seconds, which is steady enough to choose a delay by.
+	usualRTT, usualJitter time.Duration
 }
 
 func (l *link) stamp(p *packet, now time.Duration) {
@@ -37,14 +40,19 @@ func (l *link) received(p *packet, now time.Duration) time.Duration {
 	}
 	bit := uint64(1) << (l.highest - p.seq)
 	fresh := l.arrived&bit != bit
-	l.arrived |= bit
+	if l.arrived |= bit; fresh {
+		l.count++
+	}
 	if !fresh || p.echo == 0 || p.echo > l.seq || p.echo <= l.seq-window {
 		return 0
 	}
 	sample := max(now-l.sentTimes[p.echo%window]-p.held, 0)
-	if !l.measured {
-		l.rtt, l.measured = sample, true
+	if l.samples++; l.samples == 1 {
+		l.rtt, l.usualRTT = sample, sample
 	}
+	weight := time.Duration(min(l.samples, 256))
+	l.usualJitter += ((sample - l.usualRTT).Abs() - l.usualJitter) / weight
+	l.usualRTT += (sample - l.usualRTT) / weight
 	// Smoothed with the weights that TCP uses.
 	l.jitter += ((sample - l.rtt).Abs() - l.jitter) / 4
 	l.rtt += (sample - l.rtt) / 8
@@ -65,6 +73,9 @@ type Stats struct {
 	Agreed   int  // the last tick on whose hash the peers agreed, or -1
 	Desynced bool // the hashes after that differ
 	Players  []PlayerStats
+	// NeededDelay is what [DelayFor] gives for the worst line to a peer that is still there. For the next match, take
+	// the greatest of all the peers' figures.
+	NeededDelay int
 }
 
 // PlayerStats describes the line to one player. For the local player it is all zeros.
@@ -75,13 +86,33 @@ type PlayerStats struct {
 	DroppedAt   int           // the first tick that was stepped without this player, or 0
 }
 
+// DelayFor returns the least [Config.Delay] at which a line hardly ever holds up a match. Give it the figures of
+// [Session.Stats], or of a lobby's own pings. It is 0 for a tickTime of 0, and at most 60.
+func DelayFor(line PlayerStats, tickTime time.Duration) int {
+	if tickTime <= 0 {
+		return 0
+	}
+	// A slow packet takes half a round trip and two deviations. It may take up to a tick more than the delay, but peers
+	// don't tick at the same moment, which costs half of that.
+	delay := (line.RTT/2 + 2*line.Jitter + tickTime/2) / tickTime
+	// The next tick's packet makes up for a lost one. Allow for as many in a row as are lost once in 1,000 ticks.
+	for inARow := line.Loss; inARow > 0.001 && delay < maxDelay; inARow *= line.Loss {
+		delay++
+	}
+	return int(min(max(delay, 0), maxDelay))
+}
+
 // Stats returns the current figures, with the players in order.
 func (s *Session) Stats() Stats {
-	stats := Stats{s.match.Tick(), s.agreedTick(), s.disputed, make([]PlayerStats, len(s.players))}
+	stats := Stats{Tick: s.match.Tick(), Agreed: s.agreedTick(), Desynced: s.disputed, Players: make([]PlayerStats, len(s.players))}
 	awaited := s.awaited()
 	for i := range s.players {
 		p := &s.players[i]
 		stats.Players[i] = PlayerStats{p.link.rtt, p.link.jitter, p.link.loss(), !s.ended && awaited.has(i), p.droppedAt}
+		if l := &p.link; l.samples > 0 && s.peers().has(i) {
+			line := PlayerStats{RTT: l.usualRTT, Jitter: l.usualJitter, Loss: float64(l.highest-l.count) / float64(l.highest)}
+			stats.NeededDelay = max(stats.NeededDelay, DelayFor(line, s.config.TickTime))
+		}
 	}
 	return stats
 }

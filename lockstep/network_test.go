@@ -77,6 +77,7 @@ type network struct {
 	t        testing.TB
 	random   *rand.Rand
 	now      time.Duration
+	frame    time.Duration
 	sessions []*Session
 
 	loss, duplication float64
@@ -94,7 +95,7 @@ type datagram struct {
 }
 
 func newNetwork(t testing.TB, seed uint64, c Config, adjust ...func(*Config)) *network {
-	n := &network{t: t, random: rand.New(rand.NewPCG(seed, 1)), inFlight: map[time.Duration][]datagram{}, tamper: func(*Session) {}}
+	n := &network{t: t, frame: frame, random: rand.New(rand.NewPCG(seed, 1)), inFlight: map[time.Duration][]datagram{}, tamper: func(*Session) {}}
 	for player := range c.Scenario.Players {
 		c := c
 		c.Player = player
@@ -119,13 +120,13 @@ func (n *network) post(from, to int, packet []byte) {
 	}
 	d := datagram{from, to, slices.Clone(packet)}
 	for again := true; again; again = n.random.Float64() < n.duplication {
-		at := (n.now + n.latency + time.Duration(n.random.Int64N(int64(n.jitter)+1))).Truncate(frame) + frame
+		at := (n.now + n.latency + time.Duration(n.random.Int64N(int64(n.jitter)+1))).Truncate(n.frame) + n.frame
 		n.inFlight[at] = append(n.inFlight[at], d)
 	}
 }
 
 func (n *network) advance() {
-	n.now += frame
+	n.now += n.frame
 	arrived := n.inFlight[n.now]
 	delete(n.inFlight, n.now)
 	n.random.Shuffle(len(arrived), func(i, j int) { arrived[i], arrived[j] = arrived[j], arrived[i] })

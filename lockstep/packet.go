@@ -46,6 +46,7 @@ type packet struct {
 	firstHash int
 	hashes    []sim.Hash
 	runs      []inputRun
+	inputs    []sim.Input // the memory of the runs
 }
 
 // An inputRun is one player's inputs on successive ticks. A sender can't name itself: it says ownInputs,
@@ -121,7 +122,7 @@ func (p *packet) decode(data []byte, link uint64, players int) error {
 		return fmt.Errorf("%w: the peers differ in the scenario's Name, Seed, Players or Ticks, in Delay or HashEvery, or on who is which player", errForeign)
 	}
 	f := fields{rest: data[head:end]}
-	*p = packet{link: link, hashes: p.hashes[:0], runs: p.runs[:0]}
+	*p = packet{link: link, hashes: p.hashes[:0], runs: p.runs[:0], inputs: p.inputs[:0]}
 	p.seq, p.echo = f.number("sequence number", math.MaxInt32), f.number("echo", math.MaxInt32)
 	p.held = time.Duration(f.number("echo delay", math.MaxInt32)) * time.Microsecond
 	flags := f.number("set of flags", goodbyeFlag|finishedFlag)
@@ -139,10 +140,11 @@ func (p *packet) decode(data []byte, link uint64, players int) error {
 	}
 	for len(f.rest) > 0 {
 		run := inputRun{player: f.number("player", ownInputs), first: f.number("tick", limits.Ticks)}
-		run.inputs = make([]sim.Input, f.number("number of inputs", min(window, len(f.rest))))
-		for i := range run.inputs {
-			run.inputs[i] = f.bytes(f.number("input size", MaxInputSize))
+		start := len(p.inputs)
+		for range f.number("number of inputs", min(window, len(f.rest))) {
+			p.inputs = append(p.inputs, f.bytes(f.number("input size", MaxInputSize)))
 		}
+		run.inputs = p.inputs[start:]
 		p.runs = append(p.runs, run)
 	}
 	return f.err

@@ -24,16 +24,17 @@ func TestTheFirstVersionOfEachMessageStillReads(t *testing.T) {
 	want := packet{
 		link: linkID(&c, 1, 0), seq: 300, echo: 299, held: 1500 * time.Microsecond, goodbye: true, gone: 4, left: 4,
 		inputsHeld: [maxPlayers]int{20, 21, 19}, hashesHeld: 2, firstHash: 1, hashes: []sim.Hash{{1, 2, 3}},
-		runs: []inputRun{{ownInputs, 20, []sim.Input{{5}, {}}}, {2, 19, []sim.Input{{6, 7}}}},
+		runs:   []inputRun{{ownInputs, 20, []sim.Input{{5}, {}}}, {2, 19, []sim.Input{{6, 7}}}},
+		inputs: []sim.Input{{5}, {}, {6, 7}},
 	}
-	stored := sample(t, "packet.bin", want.encode(nil, 3))
+	stored := sample(t, "v1/packet.bin", want.encode(nil, 3))
 	var got packet
 	if err := got.decode(stored, want.link, 3); err != nil || !reflect.DeepEqual(got, want) || !bytes.Equal(stored, want.encode(nil, 3)) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 
 	hello, _ := c.Hello.MarshalBinary()
-	stage, hello, ok := parseGreeting(sample(t, "greeting.bin", greeting(answering, hello)))
+	stage, hello, ok := parseGreeting(sample(t, "v1/greeting.bin", greeting(answering, hello)))
 	var remote handshake.Hello
 	if err := remote.UnmarshalBinary(hello); !ok || stage != answering || err != nil || remote.Build != "test" {
 		t.Errorf("got stage %d, %+v, %v", stage, remote, err)

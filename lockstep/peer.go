@@ -22,9 +22,9 @@ type Peer struct {
 	closed  chan struct{}
 	hello   []byte
 
-	evidence   *evidence // nil for a peer that writes no files
-	reportPath string
-	fileErr    error
+	evidence *evidence  // nil for a peer that writes no files
+	report   *reportJob // nil until the session has failed
+	fileErr  error
 }
 
 // Connect runs the handshake with every peer and starts the match. conns has a connection for each player,
@@ -40,7 +40,7 @@ func Connect(ctx context.Context, c Config, conns []net.Conn, dir string) (*Peer
 }
 
 // ConnectInMemory is [Connect] for a program with no disk, such as a page in a browser. It creates no folder and
-// no file. Take the evidence from [Session.Replay] and [Session.Report], before or after [Peer.Close].
+// no file. Take the evidence from [Session.Replay] and [Session.WriteReport], before or after [Peer.Close].
 func ConnectInMemory(ctx context.Context, c Config, conns []net.Conn) (*Peer, error) {
 	return connect(ctx, c, conns, nil)
 }
@@ -90,7 +90,8 @@ func connect(ctx context.Context, c Config, conns []net.Conn, files *evidence) (
 func (p *Peer) Session() *Session { return p.session }
 
 // Update takes in the packets that have arrived and updates the session, without waiting. Call it on every
-// frame, and call [Peer.Close] once it returns false.
+// frame, and call [Peer.Close] once it returns false. A report is written in the background, and until that
+// is done Update goes on returning true.
 func (p *Peer) Update() (playing bool) {
 	if p.released() {
 		return false
@@ -99,11 +100,11 @@ func (p *Peer) Update() (playing bool) {
 		p.deliver(<-p.inbox)
 	}
 	p.session.Update(time.Now())
-	// The report is written now, in case the game never gets to Close.
-	if p.session.Err() != nil && p.evidence != nil && p.reportPath == "" && p.fileErr == nil {
-		p.reportPath, p.fileErr = p.evidence.writeReport(p.session.Report())
+	// The report is written before the game hears of the end, in case it never gets to Close.
+	if p.session.Err() != nil && p.evidence != nil && p.report == nil {
+		p.report = p.evidence.startReport(p.session)
 	}
-	return !p.session.ended
+	return !p.session.ended || p.report.running()
 }
 
 func (p *Peer) deliver(a arrival) {
@@ -112,6 +113,7 @@ func (p *Peer) deliver(a arrival) {
 	} else if _, _, greeted := p.answer(a); !greeted {
 		_ = p.session.Receive(a.at, a.player, a.data) // a refusal is in the log, and in Err if it matters
 	}
+	p.wires[a.player].reuse(a.data)
 }
 
 // Run plays the match to its end and closes the peer, for a program without a frame loop.
@@ -167,12 +169,18 @@ func (p *Peer) Close() error {
 	return p.session.Err()
 }
 
-// Files returns the paths of the replay and the report. Each is empty if that file has not been written.
-func (p *Peer) Files() (replay, report string) { return p.evidence.replayPath(), p.reportPath }
+// Files returns the paths of the replay and the report, and waits if that is being written. Each is empty if there is
+// no such file.
+func (p *Peer) Files() (replay, report string) {
+	report, _ = p.report.wait()
+	return p.evidence.replayPath(), report
+}
 
-func (p *Peer) released() bool {
+func (p *Peer) released() bool { return isClosed(p.closed) }
+
+func isClosed(c chan struct{}) bool {
 	select {
-	case <-p.closed:
+	case <-c:
 		return true
 	default:
 		return false
@@ -187,5 +195,6 @@ func (p *Peer) release() {
 			w.close(deadline)
 		}
 	}
-	p.fileErr = errors.Join(p.fileErr, p.evidence.close())
+	_, err := p.report.wait()
+	p.fileErr = errors.Join(err, p.evidence.close())
 }

@@ -329,8 +329,8 @@ func TestRunAloneLetsOtherGoroutinesRun(t *testing.T) {
 
 func TestEvidenceIsNeverOverwritten(t *testing.T) {
 	e := evidence{stem: t.TempDir() + "/match"}
-	report, _ := sampleReport(t)
-	if first, second := must(e.writeReport(report)), must(e.writeReport(report)); first == second {
+	s := desynced(t, 2).sessions[0]
+	if first, second := must(e.startReport(s).wait()), must(e.startReport(s).wait()); first == second {
 		t.Errorf("both went to %s", first)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 const flushEvery = 100
 
-// A recorder keeps a report's evidence: the whole replay, and the latest states.
+// A recorder keeps a report's evidence: the whole replay, and the hashes that go with the states that the match keeps.
 type recorder struct {
 	file interface {
 		io.Writer
@@ -20,13 +20,8 @@ type recorder struct {
 	size   int64
 	writer *replay.Writer
 	err    error
-	states []keptState // by tick
-}
-
-type keptState struct {
-	tick  int
-	hash  sim.Hash
-	state sim.State
+	hashes []sim.Hash // the match's, by tick
+	last   int        // the latest tick that has one
 }
 
 type memoryFile struct{ bytes.Buffer }
@@ -37,7 +32,8 @@ func (f *memoryFile) ReadAt(p []byte, offset int64) (int, error) {
 
 func newRecorder(c *Config, m *sim.Match) (*recorder, error) {
 	// A peer's hash of tick n comes at the latest with its input for tick n+Delay+1.
-	r := &recorder{file: c.Replay, states: make([]keptState, c.HashEvery+c.Delay+2)}
+	r := &recorder{file: c.Replay, hashes: make([]sim.Hash, c.HashEvery+c.Delay+2)}
+	m.KeepLast(len(r.hashes))
 	if r.file == nil {
 		r.file = new(memoryFile)
 	}
@@ -45,7 +41,7 @@ func newRecorder(c *Config, m *sim.Match) (*recorder, error) {
 		Scenario: c.Scenario.Name, Seed: c.Scenario.Seed, Players: c.Scenario.Players, Start: m.Hash(),
 		HashEvery: flushEvery, Build: c.Hello.Build, Fingerprint: c.Hello.Fingerprint,
 	})
-	r.keepState(m)
+	r.keepHash(m)
 	return r, r.failure()
 }
 
@@ -56,7 +52,7 @@ func (r *recorder) Write(p []byte) (int, error) {
 }
 
 func (r *recorder) record(inputs []sim.Input, m *sim.Match) {
-	r.keepState(m)
+	r.keepHash(m)
 	if r.err == nil {
 		r.err = r.writer.Record(inputs, m.Hash())
 	}
@@ -72,9 +68,8 @@ func (r *recorder) recordFailure(inputs []sim.Input) {
 	}
 }
 
-func (r *recorder) keepState(m *sim.Match) {
-	state, _ := m.State() // a match that keeps states has it at hand
-	r.states[m.Tick()%len(r.states)] = keptState{m.Tick(), m.Hash(), state}
+func (r *recorder) keepHash(m *sim.Match) {
+	r.last, r.hashes[m.Tick()%len(r.hashes)] = m.Tick(), m.Hash()
 }
 
 func (r *recorder) close() error {

@@ -46,7 +46,7 @@ func (s *Session) compose(to int, goodbye bool) *packet {
 	*p = packet{
 		goodbye: goodbye, finished: s.agreedTick() == s.config.Scenario.Ticks, gone: s.roster.gone, left: s.roster.left,
 		hashesHeld: peer.hashesHeld, firstHash: peer.said.hashesHeld,
-		hashes: p.hashes[:0], runs: p.runs[:0],
+		hashes: p.hashes[:0], runs: p.runs[:0], inputs: p.inputs[:0],
 	}
 	peer.link.stamp(p, s.now)
 	for i := range s.players {
@@ -69,15 +69,15 @@ func (s *Session) compose(to int, goodbye bool) *packet {
 // addRun adds as many of a player's inputs after a tick as fit, and returns the room that is left.
 func (p *packet) addRun(name int, owner *player, after, room int) int {
 	run := inputRun{player: name, first: max(after, owner.inputsHeld-window) + 1}
-	left := room - runOverhead
+	start, left := len(p.inputs), room-runOverhead
 	for tick := run.first; tick <= owner.inputsHeld; tick++ {
 		input := owner.inputs[tick%window]
 		if len(input)+inputOverhead > left {
 			break
 		}
-		run.inputs, left = append(run.inputs, input), left-len(input)-inputOverhead
+		p.inputs, left = append(p.inputs, input), left-len(input)-inputOverhead
 	}
-	if len(run.inputs) == 0 {
+	if run.inputs = p.inputs[start:]; len(run.inputs) == 0 {
 		return room
 	}
 	p.runs = append(p.runs, run)

@@ -42,6 +42,11 @@ type Session struct {
 
 	in, out packet // reused
 	buffer  []byte
+	current [maxPlayers]sim.Input
+
+	// The simulation's copies of the inputs come from these.
+	lists slab[sim.Input]
+	bytes slab[byte]
 }
 
 type player struct {
@@ -78,7 +83,6 @@ func New(c Config, send func(player int, packet []byte)) (*Session, error) {
 	if s.match, err = sim.Start(c.Scenario); err != nil {
 		return nil, err
 	}
-	s.match.KeepStates(true)
 	if s.recorder, err = newRecorder(&s.config, s.match); err != nil {
 		return nil, err
 	}
@@ -167,13 +171,13 @@ func (s *Session) simulate(tick int) bool {
 	err := errPanicked
 	defer func() {
 		if err != nil {
-			s.recorder.recordFailure(s.inputs(tick, false))
+			s.recorder.recordFailure(s.inputs(tick))
 			s.end(err)
 		}
 	}()
 	// The simulation gets copies, which it may keep or change.
-	if err = s.match.Step(s.inputs(tick, true)); err == nil {
-		s.recorder.record(s.inputs(tick, false), s.match)
+	if err = s.match.Step(s.copyOf(s.inputs(tick))); err == nil {
+		s.recorder.record(s.inputs(tick), s.match)
 	}
 	return err == nil
 }
@@ -194,27 +198,39 @@ func (s *Session) sampleInputs(through int) error {
 
 func (p *player) addInput(input sim.Input) {
 	p.inputsHeld++
-	p.inputs[p.inputsHeld%window] = append(sim.Input{}, input...)
+	held := &p.inputs[p.inputsHeld%window]
+	if *held == nil {
+		*held = sim.Input{}
+	}
+	*held = append((*held)[:0], input...)
 }
 
-// inputs has nil for each player whose inputs have ended.
-func (s *Session) inputs(tick int, copies bool) []sim.Input {
-	inputs := make([]sim.Input, len(s.players))
+// inputs has nil for each player whose inputs have ended. It is the session's own memory.
+func (s *Session) inputs(tick int) []sim.Input {
 	for i := range s.players {
-		if p := &s.players[i]; tick <= p.inputsHeld {
-			if inputs[i] = p.inputs[tick%window]; copies {
-				inputs[i] = append(sim.Input{}, inputs[i]...)
-			}
+		if s.current[i] = nil; tick <= s.players[i].inputsHeld {
+			s.current[i] = s.players[i].inputs[tick%window]
 		}
 	}
-	return inputs
+	return s.current[:len(s.players)]
+}
+
+func (s *Session) copyOf(inputs []sim.Input) []sim.Input {
+	copies := s.lists.take(len(inputs))
+	for i, input := range inputs {
+		if input != nil {
+			copies[i] = s.bytes.take(len(input))
+			copy(copies[i], input)
+		}
+	}
+	return copies
 }
 
 // awaited returns the players who hold up the match: by an input for the next tick, or by a hash without
 // which a state would be forgotten before it is known to agree.
 func (s *Session) awaited() set {
 	tick := s.match.Tick() + 1
-	if s.disputed || tick > s.config.Scenario.Ticks || tick-s.agreedTick() >= len(s.recorder.states) {
+	if s.disputed || tick > s.config.Scenario.Ticks || tick-s.agreedTick() >= len(s.recorder.hashes) {
 		return s.hashesAwaited()
 	}
 	var awaited set

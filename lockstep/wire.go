@@ -18,6 +18,7 @@ type wire struct {
 	datagrams bool
 	outbox    chan []byte
 	drained   chan struct{}
+	spare     chan []byte // messages that have been written or delivered, for their memory
 }
 
 // An arrival is a message, or the reason why no more will come.
@@ -29,7 +30,7 @@ type arrival struct {
 }
 
 func newWire(conn net.Conn) *wire {
-	w := &wire{conn: conn, outbox: make(chan []byte, 64), drained: make(chan struct{})}
+	w := &wire{conn: conn, outbox: make(chan []byte, 64), drained: make(chan struct{}), spare: make(chan []byte, 64)}
 	if addr := conn.LocalAddr(); addr != nil {
 		network := addr.Network()
 		w.datagrams = strings.HasPrefix(network, "udp") || network == "unixgram" || network == "unixpacket"
@@ -37,11 +38,27 @@ func newWire(conn net.Conn) *wire {
 	return w
 }
 
+func (w *wire) buffer() []byte {
+	select {
+	case spare := <-w.spare:
+		return spare[:0]
+	default:
+		return nil
+	}
+}
+
+func (w *wire) reuse(message []byte) {
+	select {
+	case w.spare <- message:
+	default:
+	}
+}
+
 // send drops the message if the connection is backed up: a later one will repeat what matters.
 func (w *wire) send(message []byte) {
-	var framed []byte
+	framed := w.buffer()
 	if !w.datagrams {
-		framed = binary.BigEndian.AppendUint16(make([]byte, 0, 2+len(message)), uint16(len(message)))
+		framed = binary.BigEndian.AppendUint16(framed, uint16(len(message)))
 	}
 	select {
 	case w.outbox <- append(framed, message...):
@@ -53,6 +70,7 @@ func (w *wire) writeAll() {
 	defer close(w.drained)
 	for message := range w.outbox {
 		_, _ = w.conn.Write(message) // the reader reports a broken connection
+		w.reuse(message)
 	}
 }
 
@@ -69,7 +87,7 @@ func (w *wire) readAll(player int, inbox chan<- arrival, closed <-chan struct{})
 			err = errors.New("the peer closed the connection")
 		}
 		select {
-		case inbox <- arrival{player, time.Now(), append([]byte(nil), buffer[:n]...), err}:
+		case inbox <- arrival{player, time.Now(), append(w.buffer(), buffer[:n]...), err}:
 		case <-closed:
 			return
 		}

@@ -22,7 +22,7 @@ type item struct {
 	tag  tag
 }
 
-// A tag is the type of an item or of a Value.
+// A tag is the type of an item or of a Value. Those of values are stored in their binary form, so they never change.
 type tag uint8
 
 const (

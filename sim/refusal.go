@@ -40,7 +40,7 @@ type refusal struct {
 // listRefusals returns an error that names each path of the state that can't be hashed.
 // The first pass stopped at firstReason.
 func listRefusals(s Simulation, firstReason error) error {
-	w := &Writer{naming: true, survey: &survey{endless: map[reference]bool{}}}
+	w := &Writer{listing: true, survey: &survey{endless: map[reference]bool{}}}
 	s.State(w)
 	var lines []string
 	for _, r := range w.survey.refusals {

@@ -20,6 +20,7 @@ type shape struct {
 	key     *shape
 	elem    *shape
 	fields  []fieldShape
+	flat    []flatStep // the words of each element, if they are always the same
 
 	omit    *omission         // that it was built for, which also applies to what an interface holds
 	special map[string]*shape // by step, such as "[3]": the elements that lack more fields than elem
@@ -53,6 +54,7 @@ func (o *omission) shapeOf(t reflect.Type) *shape {
 		s := newShape(t, o, started)
 		for _, inner := range started {
 			inner.measure()
+			inner.flatten()
 		}
 		known, _ = o.shapes.LoadOrStore(t, s)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"iter"
+	"slices"
 	"strconv"
 	"unsafe"
 )
@@ -17,12 +18,40 @@ type State struct {
 }
 
 // Capture calls the simulation's State method and keeps what it writes.
-func Capture(s Simulation) (State, error) { return new(Writer).take(s, true) }
+func Capture(s Simulation) (State, error) {
+	var kept record
+	w := new(Writer)
+	if _, err := w.take(s, &kept); err != nil {
+		return State{}, err
+	}
+	return kept.state(w.layout()), nil
+}
 
-// take hashes a simulation's state, reusing the writer's memory. Only with naming does the result
-// hold items, and they last until the next call.
-func (w *Writer) take(s Simulation, naming bool) (State, error) {
-	*w = Writer{words: w.words[:cap(w.words)], items: w.items[:0], naming: naming, trail: w.trail, watcher: w.watcher}
+// A record is a state as it was written, in memory that the next one can reuse.
+type record struct {
+	words []word
+	names names
+	hash  Hash
+}
+
+func (r *record) state(l *layout) State { return State{r.names.items(r.words), r.hash, l} }
+
+// take hashes a simulation's state, reusing the writer's memory. With a record, it also keeps the state there.
+func (w *Writer) take(s Simulation, kept *record) (hash Hash, err error) {
+	if w.chunk == nil {
+		w.chunk = new(chunk)
+	}
+	expected := w.count() // as many words as last time
+	*w = Writer{chunk: w.chunk, kept: kept, namer: w.namer, trail: w.trail, watcher: w.watcher}
+	if kept != nil {
+		kept.words = slices.Grow(kept.words[:0], expected)
+		w.namer.start(&kept.names)
+	} else {
+		w.namer.start(nil)
+		w.before, w.at = chunkWords, -chunkWords
+	}
+	w.origin, w.chunk.hashed = unsafe.Pointer(&w.chunk.words[w.before]), 0
+	w.chunk.hasher.Reset()
 	w.trail.reset()
 	watch := watchOf(s)
 	switch {
@@ -33,35 +62,33 @@ func (w *Writer) take(s Simulation, naming bool) (State, error) {
 	default:
 		w.watcher.reset()
 	}
-	if naming {
-		w.words = w.words[:0]
-	}
 	s.State(w)
 	if w.err != nil {
-		return State{}, listRefusals(s, w.err)
+		return hash, listRefusals(s, w.err)
+	} else if kept != nil && w.namer.labels[w.namer.last].depth != 0 {
+		return hash, errors.New("the State method must call End once for each Begin and BeginIndex")
 	}
-
-	depth := 0
-	for _, it := range w.items {
-		if it.tag.opensScope() {
-			depth++
-		} else if it.tag.closesScope() {
-			depth--
-		}
+	if w.chunk.hashed == 0 {
+		hash = hashOf(w.drain())
+	} else {
+		_, _ = w.chunk.hasher.Write(w.drain()) // it never fails
+		hash = w.chunk.hasher.Sum128().Bytes()
 	}
-	w.encodeItems()
-	encoded := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w.words))), w.count*len(word{}))
-	if naming && depth != 0 {
-		return State{}, errors.New("the State method must call End once for each Begin and BeginIndex")
-	}
-	state := State{hash: hashOf(encoded)}
-	if naming {
-		state.items = w.items
+	if kept != nil {
+		kept.hash = hash
 	}
 	if watch != nil {
-		*watch, state.layout = w.watcher.finish(w.count, state.hash), &w.watcher.layout
+		*watch = w.watcher.finish(w.count(), hash)
 	}
-	return state, nil
+	return hash, nil
+}
+
+// layout returns that of the last state, if its simulation is watched.
+func (w *Writer) layout() *layout {
+	if w.watcher == nil {
+		return nil
+	}
+	return &w.watcher.layout
 }
 
 // Hash returns the hash of this state alone, where [Match.Hash] covers all ticks so far.

@@ -21,29 +21,24 @@ func (w *Writer) walk(name string, v any, o *omission) {
 	switch {
 	case w.err != nil:
 	case v == nil:
-		w.put(name, tagNil, nilMark)
+		w.put((*Writer).prepare, name, tagNil, nilMark)
 	default:
 		if w.survey != nil {
 			w.survey.alive = append(w.survey.alive, v)
 		}
-		walk := walker{Writer: w}
 		s := o.shapeOf(reflect.TypeOf(v))
-		walk.noteType(s)
-		w.trail.push(reference{}, w.count) // stands for v itself
-		walk.copyOf(name, reflect.ValueOf(v), s)
+		w.noteType(s)
+		w.trail.push(reference{}, w.count()) // stands for v itself
+		w.copyOf(name, reflect.ValueOf(v), s)
 		w.trail.pop()
 	}
 }
 
-// A walker reads memory by shape. Reading through reflect.Value is several times slower, and takes
+// The walk reads memory by shape. Reading through reflect.Value is several times slower, and takes
 // a float32 through float64, which rewrites NaNs.
-type walker struct {
-	*Writer
-	inKey bool
-}
 
 // copyOf writes a value that has no address of its own.
-func (w *walker) copyOf(name string, v reflect.Value, s *shape) {
+func (w *Writer) copyOf(name string, v reflect.Value, s *shape) {
 	if s.kind == reflect.Pointer {
 		w.pointer(name, v.UnsafePointer(), s)
 		return
@@ -53,14 +48,14 @@ func (w *walker) copyOf(name string, v reflect.Value, s *shape) {
 	w.value(name, held.UnsafePointer(), s)
 }
 
-func (w *walker) value(name string, p unsafe.Pointer, s *shape) {
+func (w *Writer) value(name string, p unsafe.Pointer, s *shape) {
 	switch s.kind {
 	case reflect.Int64, reflect.Uint64, reflect.Float64:
-		w.put(name, s.tag, *(*uint64)(p))
+		w.put((*Writer).prepare, name, s.tag, *(*uint64)(p))
 	case reflect.Uint32, reflect.Float32:
-		w.put(name, s.tag, uint64(*(*uint32)(p)))
+		w.put((*Writer).prepare, name, s.tag, uint64(*(*uint32)(p)))
 	case reflect.Int32:
-		w.put(name, s.tag, uint64(*(*int32)(p)))
+		w.put((*Writer).prepare, name, s.tag, uint64(*(*int32)(p)))
 	case reflect.Int:
 		w.Int(name, *(*int)(p))
 	case reflect.Uint:
@@ -82,7 +77,7 @@ func (w *walker) value(name string, p unsafe.Pointer, s *shape) {
 	}
 }
 
-func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
+func (w *Writer) composite(name string, p unsafe.Pointer, s *shape) {
 	switch {
 	case s.refusal != "":
 		w.refuse(name, s.refusal)
@@ -116,9 +111,9 @@ func (w *walker) composite(name string, p unsafe.Pointer, s *shape) {
 	}
 }
 
-func (w *walker) bytes(name string, run []byte, s *shape) {
+func (w *Writer) bytes(name string, run []byte, s *shape) {
 	if w.survey != nil {
-		w.count += 1 + (len(run)+len(word{})-1)/len(word{}) // it needs only their number
+		w.before += 1 + (len(run)+len(word{})-1)/len(word{}) // it needs only their number
 		return
 	}
 	w.noteRegion(unsafe.Pointer(unsafe.SliceData(run)), len(run), s.elem, true)
@@ -126,10 +121,10 @@ func (w *walker) bytes(name string, run []byte, s *shape) {
 }
 
 // dynamic writes the interface at p.
-func (w *walker) dynamic(name string, p unsafe.Pointer, s *shape) {
+func (w *Writer) dynamic(name string, p unsafe.Pointer, s *shape) {
 	v := reflect.NewAt(s.typ, p).Elem().Elem()
 	if !v.IsValid() {
-		w.put(name, tagNil, nilMark)
+		w.put((*Writer).prepare, name, tagNil, nilMark)
 		return
 	}
 	held := s.omit.shapeOf(v.Type())
@@ -150,12 +145,12 @@ func (w *walker) dynamic(name string, p unsafe.Pointer, s *shape) {
 	}
 }
 
-func (w *walker) pointer(name string, address unsafe.Pointer, s *shape) {
+func (w *Writer) pointer(name string, address unsafe.Pointer, s *shape) {
 	switch {
 	case w.inKey:
 		w.refuse(name, "a pointer in a key")
 	case address == nil:
-		w.put(name, tagNil, nilMark)
+		w.put((*Writer).prepare, name, tagNil, nilMark)
 	case !s.elem.refers && s.elem.parts < fewParts:
 		w.noteRegion(address, 1, s.elem, false)
 		w.value(name, address, s.elem)
@@ -166,7 +161,7 @@ func (w *walker) pointer(name string, address unsafe.Pointer, s *shape) {
 	}
 }
 
-func (w *walker) slice(name string, first unsafe.Pointer, n int, s *shape) {
+func (w *Writer) slice(name string, first unsafe.Pointer, n int, s *shape) {
 	switch {
 	case n == 0 || s.elem.size == 0:
 		w.elements(name, first, n, s)
@@ -178,8 +173,12 @@ func (w *walker) slice(name string, first unsafe.Pointer, n int, s *shape) {
 }
 
 // elements writes those of an array or a slice of the shape s.
-func (w *walker) elements(name string, first unsafe.Pointer, n int, s *shape) {
+func (w *Writer) elements(name string, first unsafe.Pointer, n int, s *shape) {
 	w.Begin(name)
+	if n*len(s.flat) >= minFlatWords && !w.listing {
+		w.flatElements(first, n, s)
+		n = 0
+	}
 	for i := 0; i < n && w.err == nil; i++ {
 		elem := s.elem
 		if s.special != nil {
@@ -196,26 +195,26 @@ func (w *walker) elements(name string, first unsafe.Pointer, n int, s *shape) {
 }
 
 // noteType tells the watcher, if there is one, what the interface that is written next holds.
-func (w *walker) noteType(s *shape) {
+func (w *Writer) noteType(s *shape) {
 	if w.watcher != nil {
-		w.watcher.types = append(w.watcher.types, heldType{shape: s, at: w.count})
+		w.watcher.types = append(w.watcher.types, heldType{shape: s, at: w.count()})
 	}
 }
 
 // noteRegion tells the watcher, if there is one, where the values that are written next lie.
-func (w *walker) noteRegion(address unsafe.Pointer, n int, elem *shape, isSlice bool) {
+func (w *Writer) noteRegion(address unsafe.Pointer, n int, elem *shape, isSlice bool) {
 	if w.watcher != nil {
-		w.watcher.addRegion(w.count, address, n, elem, isSlice)
+		w.watcher.addRegion(w.count(), address, n, elem, isSlice)
 	}
 }
 
 // enter reports whether to write what a reference leads to. If so, leave must follow.
-func (w *walker) enter(name string, address unsafe.Pointer, length int, s *shape) bool {
+func (w *Writer) enter(name string, address unsafe.Pointer, length int, s *shape) bool {
 	ref := reference{uintptr(address), length, s.id}
 	if w.survey != nil && w.surveyed(ref) {
 		return false
 	}
-	if !w.trail.push(ref, w.count) {
+	if !w.trail.push(ref, w.count()) {
 		w.refuse(name, "it refers back to a value that holds it: write an id in its place")
 		w.trail.last().endless = true
 		return false
@@ -224,7 +223,7 @@ func (w *walker) enter(name string, address unsafe.Pointer, length int, s *shape
 }
 
 // surveyed reports whether a survey has learnt all that it can from a reference, and would spend long on it.
-func (w *walker) surveyed(ref reference) bool {
+func (w *Writer) surveyed(ref reference) bool {
 	w.dropClosedScopes()
 	outer := w.trail.last()
 	if w.survey.endless[ref] {
@@ -235,16 +234,15 @@ func (w *walker) surveyed(ref reference) bool {
 	return large && outer.endless
 }
 
-func (w *walker) leave(name string) {
+func (w *Writer) leave(name string) {
 	v := w.trail.pop()
 	switch {
 	case v.endless:
 		if w.trail.last().endless = true; w.survey != nil {
 			w.survey.endless[v.reference] = true
 		}
-	case w.count-v.start < largeWords:
-	case !w.trail.addLarge(v, w.count) || w.trail.last().endless:
-		w.makeRoom()
+	case w.count()-v.start < largeWords:
+	case !w.trail.addLarge(v, w.count()) || w.trail.last().endless:
 	default:
 		w.refuse(name, "it is shared at so many levels that it would be written over and over: write an id in its place")
 		w.trail.last().endless = true

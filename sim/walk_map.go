@@ -30,9 +30,9 @@ func compareEntries(a, b entry) int {
 }
 
 // entries writes a map in the order of its keys' values.
-func (w *walker) entries(name string, m reflect.Value, s *shape) {
+func (w *Writer) entries(name string, m reflect.Value, s *shape) {
 	entries := make([]entry, 0, m.Len())
-	keys := walker{Writer: &Writer{naming: true}, inKey: true}
+	keys := &Writer{listing: true, inKey: true}
 	var keyTypes watcher
 	if w.watcher != nil {
 		keys.watcher = &keyTypes
@@ -59,24 +59,19 @@ func (w *walker) entries(name string, m reflect.Value, s *shape) {
 	for i := 0; i < len(entries) && w.err == nil; i++ {
 		e := entries[i]
 		label, elem := "", s.elem
-		if w.naming || s.special != nil {
+		if w.listing || w.kept != nil || s.special != nil {
 			label = e.label()
 			elem = cmp.Or(s.special["["+label+"]"], elem)
 		}
 		for _, held := range e.types {
-			w.watcher.types = append(w.watcher.types, heldType{held.shape, w.count, true})
+			w.watcher.types = append(w.watcher.types, heldType{held.shape, w.count(), true})
 		}
-		w.put(label, tagKey, keyMark)
+		w.put((*Writer).prepare, label, tagKey, keyMark)
 		for _, it := range e.key {
-			w.put("", tagRun, it.bits)
+			w.put((*Writer).prepare, "", tagRun, it.bits)
 		}
-		start := len(w.items)
 		w.copyOf("", e.value, elem)
-		if w.naming && w.survey == nil && !slices.ContainsFunc(w.items[start:], func(it item) bool { return it.tag.isValue() }) {
-			w.put("", tagMember, endMark) // or no field would show the key
-		} else {
-			w.End()
-		}
+		w.End()
 	}
 	w.End()
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"testing"
 	"time"
+
+	"github.com/samebits/samebits/internal/stopwatch"
 )
 
 type particle struct{ X, Y, VX, VY, Angle, Spin, Mass, Heat float64 }
@@ -55,28 +57,21 @@ type reflected struct{ particles }
 
 func (r *reflected) State(w *Writer) { w.Value("particle", &r.particles) }
 
-// BenchmarkHashing times the three ways in turn and keeps each one's best, so that a busy machine
-// does not bend the ratios.
+// BenchmarkHashing sets each way to hash a state against a hand-written loop.
 func BenchmarkHashing(b *testing.B) {
 	all := newParticles(10_000)
 	typed, walked := Resume(all, 0, Hash{}), Resume(&reflected{all}, 0, Hash{})
+	keptTyped, keptWalked := Resume(all, 0, Hash{}), Resume(&reflected{all}, 0, Hash{})
+	keptTyped.KeepLast(15)
+	keptWalked.KeepLast(15)
 	var buf []byte
-	ways := []func(){
-		func() { buf = all.appendByHand(buf[:0]); hashOf(buf) },
-		func() { _ = typed.Step(nil) },
-		func() { _ = walked.Step(nil) },
+	step := func(m *Match) func(particles) { return func(particles) { _ = m.Step(nil) } }
+	best := stopwatch.Best(b, all, func(all particles) { buf = all.appendByHand(buf[:0]); hashOf(buf) },
+		step(typed), step(walked), step(keptTyped), step(keptWalked))
+	b.ReportMetric(best[0]/1000, "µs/by-hand")
+	for i, way := range []string{"Writer", "Value", "kept-Writer", "kept-Value"} {
+		b.ReportMetric(best[i+1]/best[0], way+"/by-hand")
 	}
-	best := []time.Duration{time.Hour, time.Hour, time.Hour}
-	for b.Loop() {
-		for i, way := range ways {
-			start := time.Now()
-			way()
-			best[i] = min(best[i], time.Since(start))
-		}
-	}
-	b.ReportMetric(float64(best[0].Microseconds()), "µs/by-hand")
-	b.ReportMetric(float64(best[1])/float64(best[0]), "Writer/by-hand")
-	b.ReportMetric(float64(best[2])/float64(best[0]), "Value/by-hand")
 }
 
 // BenchmarkSharing hashes 100,000 units that point at a few tables, which share their weapons.

@@ -63,7 +63,7 @@ func send(origin string, peer *lockstep.Peer, failure error) (err error) {
 	}
 	if peer != nil && failure != nil {
 		var report bytes.Buffer
-		if err := peer.Session().Report().Write(&report); err != nil {
+		if err := peer.Session().WriteReport(&report); err != nil {
 			return err
 		}
 		u.Report = report.Bytes()

@@ -1,0 +1,136 @@
+package lockstep
+
+import (
+	"bytes"
+	"compress/flate"
+	"errors"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/samebits/samebits/fixed"
+	"github.com/samebits/samebits/sim"
+	"github.com/samebits/samebits/sim/replay"
+)
+
+func TestALargeReportIsPackedAndLosesNothing(t *testing.T) {
+	s := desynced(t, 300).sessions[1]
+	want := s.Report()
+	var streamed, whole, spelled bytes.Buffer
+	if err := errors.Join(s.WriteReport(&streamed), want.Write(&whole)); err != nil || !bytes.Equal(streamed.Bytes(), whole.Bytes()) {
+		t.Fatalf("the session and its report write different files: %v", err)
+	}
+	if got, err := ReadReport(&whole); err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("it does not read back: %v", err)
+	}
+	// The states are those of a game that was played by itself, before and after it lost a bee.
+	alone := newHive(300)
+	alone.slipAt = 25
+	for tick := 1; tick <= want.States[len(want.States)-1].Tick; tick++ {
+		if alone.Step(tick, nil); tick >= want.Desync.Agreed && !slices.Equal(stateAt(want, tick), must(sim.Capture(alone)).Fields()) {
+			t.Errorf("the state of tick %d is wrong or missing", tick)
+		}
+	}
+	for _, state := range want.States {
+		_ = state.Write(&spelled)
+	}
+	if streamed.Len()*10 > spelled.Len() {
+		t.Errorf("it takes %d bytes, and spelled out %d", streamed.Len(), spelled.Len())
+	}
+}
+
+// A bazaar has a value of every type, and many that stay the same.
+type bazaar struct{ tick int }
+
+func (b *bazaar) Step(tick int, _ []sim.Input) { b.tick = tick }
+
+func (b *bazaar) State(w *sim.Writer) {
+	n := b.tick
+	w.Value("", []any{n == 1, int8(-n), int16(n), int32(n), int64(n), uint8(n), uint16(n), uint32(n), uint64(n), float32(n), float64(n),
+		fixed.Q16(n), fixed.Q32(-n), "abc"[n:], []byte("abc")[:n], nil, map[int]struct{}{n: {}}, make([]bool, maxSpelled/2+n)})
+}
+
+func TestThePackedVersionOfAReportStillReads(t *testing.T) {
+	want, _ := sampleReport(t)
+	want.States = nil
+	for tick := range 3 {
+		want.States = append(want.States, replay.Snapshot{Tick: tick, Hash: sim.Hash{1}, Fields: must(sim.Capture(&bazaar{tick})).Fields()})
+	}
+	var text bytes.Buffer
+	if err := want.Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := ReadReport(bytes.NewReader(sample(t, "v2/bazaar.report.json", text.Bytes()))); err != nil || !reflect.DeepEqual(got.States, want.States) {
+		t.Errorf("its states differ: %v", err)
+	}
+}
+
+func deflated(rows []byte) []byte {
+	var packed bytes.Buffer
+	deflater := must(flate.NewWriter(&packed, flate.BestSpeed))
+	_, _ = deflater.Write(rows)
+	_ = deflater.Close()
+	return packed.Bytes()
+}
+
+var oneBool = []byte{1, 1, 'x', 2, 2, 1}
+
+func TestDamagedOrHugePackedFieldsAreRefused(t *testing.T) {
+	if fields, err := new(delta).unpack(deflated(oneBool)); err != nil || len(fields) != 1 || fields[0].Value.String() != "true" {
+		t.Fatal(fields, err)
+	}
+	for _, packed := range [][]byte{
+		deflated(oneBool)[:5], deflated(oneBool[:5]), deflated(oneBool[:1]), deflated([]byte{0, 2, 2, 1}), deflated([]byte{2, 0, 2, 2, 1}),
+		deflated([]byte{1, 0, 2, 2, 7}), {}, []byte("not deflated"),
+	} {
+		_, err := new(delta).unpack(packed)
+		wantError(t, err, nil, "damaged")
+	}
+	for _, rows := range [][]byte{appendNumbers(nil, 1, maxReportSize), bytes.Repeat(oneBool, 100)} {
+		_, err := (&delta{spent: maxReportSize - 1000}).unpack(deflated(rows))
+		wantError(t, err, nil, "limit of 512 MiB")
+	}
+}
+
+func FuzzUnpack(f *testing.F) {
+	f.Add(oneBool, []byte{0, 2, 0, 1})
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		var read, again delta
+		var write packer
+		for _, rows := range [][]byte{first, second} {
+			fields, err := read.unpack(deflated(rows))
+			if err != nil {
+				return
+			}
+			if back, err := again.unpack(must(write.pack(fields))); err != nil || !slices.Equal(back, fields) {
+				t.Fatalf("%v comes back as %v: %v", fields, back, err)
+			}
+		}
+	})
+}
+
+func TestAPeerWritesItsReportBesideTheFramesAndBeforeTheirEnd(t *testing.T) {
+	c := realConfig(2, 0)
+	_, errs := playAll(t, c, mesh(t, 2, pipePair), func(c *Config) {
+		h := newHive(2000)
+		h.slipAt = 15 * c.Player
+		c.Scenario.New = func(uint64) sim.Simulation { return h }
+	}, func(_ int, p *Peer) error {
+		framesAfterTheEnd := 0
+		for p.Update() {
+			if p.wait(); p.session.Err() != nil {
+				framesAfterTheEnd++
+			}
+		}
+		if p.report.running() || framesAfterTheEnd == 0 {
+			t.Errorf("after %d frames, the report is still being written: %v", framesAfterTheEnd, p.report.running())
+		}
+		_, path := p.Files()
+		if report, err := ReadReport(bytes.NewReader(must(os.ReadFile(path)))); err != nil || len(stateAt(report, 10)) != 20_000 {
+			t.Errorf("the report is not whole: %v", err)
+		}
+		return p.Close()
+	})
+	wantError(t, errs[0], nil, "differ at tick 20")
+}

@@ -1,0 +1,152 @@
+package sim
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// A State method gives the same few names in the same order over and over. So a state that is kept holds its words,
+// each name once, and the places where the order changed. That costs a comparison for each word, and next to no memory.
+
+// A label is a name and a type within one scope.
+type label struct {
+	labelKey
+	other guess // what followed it before the namer's guess did, which spares most lookups
+	after int32 // the scope that the following word is in
+	depth int32 // of that scope
+}
+
+type labelKey struct {
+	name  string
+	tag   tag
+	scope int32 // the label that opened it; 0 stands for the whole state
+}
+
+// A turn says that a word did not have the label that was expected. From then on that one is.
+type turn struct {
+	at int
+	to int32
+}
+
+// A block is the elements of an array or a slice of plain numbers, whose shape has their names.
+type block struct {
+	at, elements int
+	shape        *shape
+}
+
+// names is what a kept state needs beside its words.
+type names struct {
+	labels []label
+	turns  []turn
+	blocks []block
+}
+
+// A guess is a label that may come next.
+type guess struct {
+	name  string
+	tag   tag
+	label int32
+}
+
+// is compares addresses, since nearly all names are constants. A name that fails only for that is found by its text.
+func (g *guess) is(name string, t tag) bool {
+	return g.tag == t && len(g.name) == len(name) && unsafe.StringData(g.name) == unsafe.StringData(name)
+}
+
+// A namer writes down the names of one state after another.
+type namer struct {
+	*names
+	last    int32
+	guesses []guess // for each label, what followed it last time
+	index   map[labelKey]int32
+}
+
+// start begins a state, and with nil one that keeps no names.
+func (n *namer) start(into *names) {
+	n.names, n.last, n.guesses = into, 0, n.guesses[:0]
+	if into == nil {
+		return
+	}
+	*into, n.guesses = names{append(into.labels[:0], label{}), into.turns[:0], into.blocks[:0]}, append(n.guesses, guess{})
+	if clear(n.index); n.index == nil {
+		n.index = map[labelKey]int32{}
+	}
+}
+
+// label gives the word at an index its label.
+func (n *namer) label(at int, name string, t tag) {
+	from := n.last
+	expected, found := n.guesses[from], n.labels[from].other
+	if expected.is(name, t) {
+		found = expected
+	} else if !found.is(name, t) {
+		found = guess{name, t, n.find(labelKey{name, t, n.labels[from].after})}
+	}
+	if found.label != expected.label {
+		n.labels[from].other, n.turns = expected, append(n.turns, turn{at, found.label})
+	}
+	n.guesses[from], n.last = found, found.label
+}
+
+func (n *namer) find(key labelKey) int32 {
+	if known, ok := n.index[key]; ok {
+		return known
+	}
+	id, scope := int32(len(n.labels)), n.labels[key.scope]
+	made := label{labelKey: key, after: key.scope, depth: scope.depth}
+	switch {
+	case key.tag.opensScope():
+		made.after, made.depth = id, scope.depth+1
+	case key.tag.closesScope() && scope.tag.opensScope():
+		made.after, made.depth = scope.scope, scope.depth-1
+	case key.tag.closesScope(): // one too many
+		made.after, made.depth = id, scope.depth-1
+	}
+	n.labels, n.guesses, n.index[key] = append(n.labels, made), append(n.guesses, guess{}), id
+	return id
+}
+
+// items gives each word its name and type, by making the namer's guesses again.
+func (n *names) items(words []word) []item {
+	items, next, last := make([]item, 0, len(words)), make([]int32, len(n.labels)), int32(0)
+	add := func(name string, t tag) {
+		items = append(items, item{name, binary.LittleEndian.Uint64(words[len(items)][:]), t})
+	}
+	for turns, blocks := n.turns, n.blocks; len(items) < len(words); {
+		if len(blocks) > 0 && blocks[0].at == len(items) {
+			for range blocks[0].elements {
+				for _, step := range blocks[0].shape.flat {
+					add(step.name, step.tag)
+				}
+			}
+			blocks = blocks[1:]
+			continue
+		}
+		if len(turns) > 0 && turns[0].at == len(items) {
+			next[last], turns = turns[0].to, turns[1:]
+		}
+		last = next[last]
+		add(n.labels[last].name, n.labels[last].tag)
+	}
+	markMembers(items)
+	return items
+}
+
+// markMembers makes a value of the end of each map entry that holds none, or no field would show its key.
+func markMembers(items []item) {
+	var open []int
+	lastValue := -1
+	for i := range items {
+		switch it := &items[i]; {
+		case it.tag.opensScope():
+			open = append(open, i)
+		case it.tag.isValue():
+			lastValue = i
+		case it.tag == tagEnd && len(open) > 0:
+			if start := open[len(open)-1]; items[start].tag == tagKey && lastValue < start {
+				it.tag, lastValue = tagMember, i
+			}
+			open = open[:len(open)-1]
+		}
+	}
+}
