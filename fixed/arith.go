@@ -17,6 +17,9 @@ func (x Q16) Mul(y Q16) Q16 {
 
 // Mul returns x × y.
 func (x Q32) Mul(y Q32) Q32 {
+	if !hasWideMul {
+		return mulSmall(x, y, mulLarge)
+	}
 	hi, lo := bits.Mul64(uint64(x), uint64(y))
 	x = Q32(hi) - x>>63&y - y>>63&x // the high word of the signed product
 	lo, carry := bits.Add64(lo, uint64(x>>63+1<<31), 0)
@@ -27,27 +30,33 @@ func (x Q32) Mul(y Q32) Q32 {
 	return x>>63 ^ MaxQ32
 }
 
+// mulSmall takes its slow path as an argument, since the compiler counts a call of one as cheap enough to inline.
+func mulSmall(x, y Q32, large func(x, y Q32) Q32) Q32 {
+	if uint64(x+smallLimit|(y+smallLimit)) >= 2*smallLimit {
+		return large(x, y)
+	}
+	rough := x >> 16 * (y >> 16)
+	return rough + (x*y-rough<<32+1<<31+(x^y)>>63)>>32
+}
+
+func mulLarge(x, y Q32) Q32 { return narrow[Q32](product(x, y)) }
+
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
 func (x Q16) Div(y Q16) Q16 {
 	if y == 0 {
 		return saturate[Q16](int64(x) << 32)
 	}
-	halves := int64(x) << 17 / int64(y)
+	halves := exactQuotient(int64(x)<<17, int64(y))
 	return saturate[Q16]((halves + 1 + halves>>63) >> 1)
 }
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
 func (x Q32) Div(y Q32) Q32 {
-	n, d := uint64(max(x, -x)), uint64(max(y, -y))
-	y = (x ^ y) >> 63
-	if n>>31 < d {
-		halves, _ := bits.Div64(n>>31, n<<33, d)
-		return Q32((halves+1)>>1) ^ y - y
+	if estimate := math.Abs(float64(x) * 0x1p32 / float64(y)); estimate < estimateLimit {
+		d := magnitude(int64(y))
+		return Q32(withSign(settleQuotient(int64(estimate)+1, magnitude(int64(x))<<32+d/2, d), int64(x^y)))
 	}
-	if x == 0 {
-		return 0
-	}
-	return y ^ MaxQ32
+	return Q32(mulDivLarge(int64(x), 1<<32, int64(y)))
 }
 
 // MulDiv returns x × y / z, rounded once; the product cannot overflow.
@@ -59,6 +68,14 @@ func (x Q16) MulDiv(y, z Q16) Q16 { return saturate[Q16](mulDiv(int64(x), int64(
 func (x Q32) MulDiv(y, z Q32) Q32 { return Q32(mulDiv(int64(x), int64(y), int64(z))) }
 
 func mulDiv(x, y, z int64) int64 {
+	if estimate := math.Abs(float64(x) * float64(y) / float64(z)); estimate < estimateLimit {
+		d := magnitude(z)
+		return withSign(settleQuotient(int64(estimate)+1, magnitude(x)*magnitude(y)+d/2, d), x^y^z)
+	}
+	return mulDivLarge(x, y, z)
+}
+
+func mulDivLarge(x, y, z int64) int64 {
 	if x == 0 || y == 0 {
 		return 0
 	}
@@ -89,7 +106,7 @@ func (x Q16) DivTrunc(y Q16) Q16 {
 	if y == 0 {
 		return x.Div(0)
 	}
-	return Q16(int64(x) << 16 / int64(y))
+	return Q16(exactQuotient(int64(x)<<16, int64(y)))
 }
 
 // DivTrunc returns (x<<32)/y of the raw values, for staying in step with code that divides that way.
@@ -100,6 +117,9 @@ func (x Q32) DivTrunc(y Q32) Q32 {
 		return x.Div(0)
 	}
 	n, d := magnitude(int64(x)), magnitude(int64(y))
+	if estimate := math.Abs(float64(x) * 0x1p32 / float64(y)); estimate < estimateLimit {
+		return Q32(withSign(settleQuotient(int64(estimate+0.5), n<<32, d), int64(x^y)))
+	}
 	hi := n >> 32
 	if hi >= d {
 		hi %= d
@@ -112,7 +132,12 @@ func (x Q32) DivTrunc(y Q32) Q32 {
 func (x Q16) Mod(y Q16) Q16 { return mod(x, y) }
 
 // Mod returns the remainder of x / y, which has the sign of x, as with [math.Mod]. It is 0 if y is 0.
-func (x Q32) Mod(y Q32) Q32 { return mod(x, y) }
+func (x Q32) Mod(y Q32) Q32 {
+	if y != 0 && magnitude(int64(x)) < estimateLimit {
+		return x - y*Q32(exactQuotient(int64(x), int64(y)))
+	}
+	return mod(x, y)
+}
 
 func mod[T Number](x, y T) T {
 	if y == 0 {

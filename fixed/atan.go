@@ -18,7 +18,7 @@ func (y Q16) Atan2(x Q16) Q16 { //nolint:revive // The receiver is the y of atan
 	// A mask, because the compiler would branch for min and max here, and guess wrong half the time.
 	steep := int64(b - a)
 	excess := uint64(steep & (steep >> 63))
-	slope := (a + excess) * (1<<30 - 1) / (b - excess) // just short, so that a slope of 1 stays on the curve
+	slope := scaledSlope(a+excess, b-excess, 1<<30-1) // just short, so that a slope of 1 stays on the curve
 	angle, sure := roundQ16(unfoldOctant(atanCurve.roughAt(slope<<10), steep, int64(x)), int64(y))
 	if sure {
 		return angle
@@ -34,9 +34,14 @@ func (y Q32) Atan2(x Q32) Q32 { //nolint:revive // The receiver is the y of atan
 		return 0
 	}
 	_, steep := bits.Sub64(b, a, 0)
-	slope, _ := bits.Div64(min(a, b)>>24, min(a, b)<<40, max(a, b))
+	slope := scaledSlope(min(a, b), max(a, b), 1<<40)
 	angle := unfoldOctant(atanCurve.at(slope-slope>>40), -int64(steep), int64(x))
 	return roundQ32(angle, int64(y))
+}
+
+// scaledSlope returns rise × scale / run rounded down, for a rise of at most run.
+func scaledSlope(rise, run, scale uint64) uint64 {
+	return uint64(settleQuotient(int64(float64(rise)*float64(scale)/float64(run)+0.5), rise*scale, run))
 }
 
 // unfoldOctant mirrors an angle with 48 fraction bits about π/4 if steep is negative, and then about π/2 if x is.

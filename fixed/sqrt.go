@@ -1,13 +1,9 @@
 package fixed
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
-// Every root here starts from a float seed. A float operation errs by less than 2^-52 of its result in any
-// rounding mode, and no operand is subnormal. So a seed below 2^48 is within 1/4 of the root, the rounded root is
-// its whole part or the next integer, and an exact integer test picks between them.
+// Every root here starts from a float seed, whose error small.go bounds. A seed below 2^48 is within 1/4 of the root,
+// so the rounded root is its whole part or the next integer, and an exact integer test picks between them.
 
 // Sqrt returns the square root of x. It is 0 if x is negative.
 func (x Q16) Sqrt() Q16 {
@@ -40,6 +36,10 @@ func (x Q16) Hypot(y Q16) Q16 {
 
 // Hypot returns √(x² + y²), with no overflow or underflow on the way.
 func (x Q32) Hypot(y Q32) Q32 {
+	a, b := float64(x), float64(y)
+	if seed := math.Sqrt(float64(a*a) + float64(b*b)); seed < estimateLimit {
+		return Q32(roundRoot(int64(seed), int64(x*x+y*y)))
+	}
 	return root[Q32](square(magnitude(int64(x))).add(square(magnitude(int64(y)))))
 }
 
@@ -57,10 +57,11 @@ func sqrt128(n uint128) uint64 {
 		f := float64(float64(int64(n.hi<<31|n.lo>>33))*0x1p33) + float64(int64(n.lo&(1<<33-1)))
 		return uint64(roundRoot(int64(math.Sqrt(f)), int64(n.lo)))
 	}
-	// The seed has at least 30 good bits, and enough that a Newton step lands less than 1/4 above the root.
-	s := uint64(int64(math.Sqrt(float64(int64(n.hi>>2)))*0x1p31)) << 2
-	q, _ := bits.Div64(n.hi, n.lo, s)
-	s = s&q + (s^q)>>1
+	// The seed has 49 good bits. A step of Newton's method, from what its square lacks, lands within 1/4 of the root.
+	seed := math.Sqrt(float64(float64(int64(n.hi>>1))*0x1p65) + float64(float64(int64(n.hi&1<<62|n.lo>>2))*4))
+	s := uint64(int64(seed/4)) << 2
+	lack := n.sub(mul64(s, s))
+	s += uint64(int64(math.Floor(float64(int64(lack.hi<<40|lack.lo>>24)) * 0x1p23 / seed)))
 	if mul64(s, s+1).less(n) {
 		s++
 	}

@@ -16,8 +16,12 @@ func poleGap(phase uint64) (gap uint64, sign int64) {
 
 // inverseGap returns 1/r with 48 fraction bits, the last 8 of them zero.
 func inverseGap(gap uint64) int64 {
-	q, _ := bits.Div64(inversePiF160>>120, inversePiF160>>56&(1<<64-1), gap)
-	return int64(q << 8)
+	const n = inversePiF160 >> 56
+	estimate := n / float64(int64(gap))
+	if estimate < estimateLimit {
+		return settleQuotient(int64(estimate+0.5), n&(1<<64-1), gap) << 8
+	}
+	return int64(longQuotient(estimate, uint128{n >> 64, n & (1<<64 - 1)}, gap) << 8)
 }
 
 // Tan returns the tangent of x. It saturates next to a pole.

@@ -14,7 +14,12 @@ func (v Vec2[T]) Sub(w Vec2[T]) Vec2[T] { return Vec2[T]{subSat(v.X, w.X), subSa
 func (v Vec2[T]) Neg() Vec2[T] { return Vec2[T]{}.Sub(v) }
 
 // Scale returns v × s.
-func (v Vec2[T]) Scale(s T) Vec2[T] { return Vec2[T]{mul(v.X, s), mul(v.Y, s)} }
+func (v Vec2[T]) Scale(s T) Vec2[T] {
+	if isQ16[T]() {
+		return Vec2[T]{T(Q16(v.X).Mul(Q16(s))), T(Q16(v.Y).Mul(Q16(s)))}
+	}
+	return Vec2[T]{T(Q32(v.X).Mul(Q32(s))), T(Q32(v.Y).Mul(Q32(s)))}
+}
 
 // Lerp returns v + (w-v) × t.
 func (v Vec2[T]) Lerp(w Vec2[T], t T) Vec2[T] { return Vec2[T]{lerp(v.X, w.X, t), lerp(v.Y, w.Y, t)} }
@@ -23,10 +28,20 @@ func (v Vec2[T]) Lerp(w Vec2[T], t T) Vec2[T] { return Vec2[T]{lerp(v.X, w.X, t)
 func (v Vec2[T]) Perp() Vec2[T] { return Vec2[T]{subSat(0, v.Y), v.X} }
 
 // Dot returns the dot product of v and w.
-func (v Vec2[T]) Dot(w Vec2[T]) T { return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y))) }
+func (v Vec2[T]) Dot(w Vec2[T]) T {
+	if offset(v.X)|offset(v.Y)|offset(w.X)|offset(w.Y) < 2*smallLimit {
+		return narrowSmall[T](roughProduct(v.X, w.X)+roughProduct(v.Y, w.Y), lowProduct(v.X, w.X)+lowProduct(v.Y, w.Y))
+	}
+	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)))
+}
 
 // Cross returns v.X×w.Y - v.Y×w.X, which is positive if w lies on the side of v that Perp points to.
-func (v Vec2[T]) Cross(w Vec2[T]) T { return determinant(v.X, v.Y, w.X, w.Y) }
+func (v Vec2[T]) Cross(w Vec2[T]) T {
+	if offset(v.X)|offset(v.Y)|offset(w.X)|offset(w.Y) < 2*smallLimit {
+		return narrowSmall[T](roughProduct(v.X, w.Y)-roughProduct(v.Y, w.X), lowProduct(v.X, w.Y)-lowProduct(v.Y, w.X))
+	}
+	return narrow[T](product(v.X, w.Y).sub(product(v.Y, w.X)))
+}
 
 // Length returns the length of v. It is 0 only for the zero vector.
 func (v Vec2[T]) Length() T {
@@ -40,27 +55,26 @@ func (v Vec2[T]) Length() T {
 func (v Vec2[T]) LengthSquared() T { return v.Dot(v) }
 
 // Distance returns the distance from v to w.
-func (v Vec2[T]) Distance(w Vec2[T]) T { return root[T](v.squaredGap(w)) }
+func (v Vec2[T]) Distance(w Vec2[T]) T { return v.Sub(w).Length() }
 
 // DistanceSquared returns the square of the distance from v to w. In Q16 it saturates beyond a distance of 181;
 // [Circle.Contains] compares a distance exactly at any range.
-func (v Vec2[T]) DistanceSquared(w Vec2[T]) T { return narrow[T](v.squaredGap(w)) }
+func (v Vec2[T]) DistanceSquared(w Vec2[T]) T { return v.Sub(w).LengthSquared() }
 
 func (v Vec2[T]) squaredGap(w Vec2[T]) wide { return squaredGap(v.X, w.X).add(squaredGap(v.Y, w.Y)) }
 
 // Normalize returns the vector of length 1 in the direction of v, however short or long v is.
 // The zero vector stays zero. Each component is within half a ULP plus 2^-56.
 func (v Vec2[T]) Normalize() Vec2[T] {
-	u := Vec3[T]{v.X, v.Y, 0}.Normalize()
+	x, y := float64(v.X), float64(v.Y)
+	if v != (Vec2[T]{}) {
+		scale := unitScale(float64(x*x) + float64(y*y))
+		ux, sureX := roundUnit[T](x * scale)
+		uy, sureY := roundUnit[T](y * scale)
+		if sureX && sureY {
+			return Vec2[T]{ux, uy}
+		}
+	}
+	u := Vec3[T]{v.X, v.Y, 0}.preciseUnit()
 	return Vec2[T]{u.X, u.Y}
 }
-
-func mul[T Number](x, y T) T {
-	if isQ16[T]() {
-		return T(Q16(x).Mul(Q16(y)))
-	}
-	return T(Q32(x).Mul(Q32(y)))
-}
-
-// determinant returns a×d - b×c.
-func determinant[T Number](a, b, c, d T) T { return narrow[T](product(a, d).sub(product(b, c))) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samebits/samebits/internal/stopwatch"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/sim"
 )
@@ -239,4 +240,23 @@ func BenchmarkScenarios(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkPile compares the steps alone, with nothing hashed.
+func BenchmarkPile(b *testing.B) {
+	play := func(s sim.Scenario) func([][]sim.Input) {
+		return func(script [][]sim.Input) {
+			game := s.New(s.Seed)
+			for tick, inputs := range script {
+				game.Step(tick+1, inputs)
+			}
+		}
+	}
+	float, exact := named(b, "pile-float64"), named(b, "pile-q32")
+	script := make([][]sim.Input, exact.Ticks)
+	for tick := range script {
+		script[tick] = exact.Inputs(tick + 1)
+	}
+	best := stopwatch.Best(b, script, play(float), play(exact))
+	b.ReportMetric(best[1]/best[0], "q32/float64")
 }

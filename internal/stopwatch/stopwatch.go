@@ -11,6 +11,13 @@ import (
 // Inputs is the length of a loop: more than a branch predictor can learn.
 const Inputs = 1 << 16
 
+// Each inlines together with its argument, so every function is called directly, as a game would call it.
+func Each(body func(i int)) {
+	for i := range Inputs {
+		body(i)
+	}
+}
+
 // Best runs the passes over data in turn for as long as b lasts, and returns the least time of each in nanoseconds.
 func Best[D any](b *testing.B, data D, passes ...func(D)) []float64 {
 	best := slices.Repeat([]float64{math.Inf(1)}, len(passes))
