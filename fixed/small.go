@@ -15,30 +15,51 @@ import (
 // smallLimit bounds the raw values of operands that multiply within 64 bits: 4,096 in Q32.
 const smallLimit = 1 << 44
 
-// offset is below 2×smallLimit just if x is small, and so is the OR of several offsets. A Q16 is small up to 16,384.
-func offset[T Number](x T) uint64 {
-	if isQ16[T]() {
-		return uint64(x)<<14 + smallLimit
-	}
-	return uint64(x) + smallLimit
-}
-
 // hasWideMul says whether bits.Mul64 is an instruction or two.
 const hasWideMul = bits.UintSize == 64 && runtime.GOARCH != "wasm"
 
+// inline returns f(). The compiler prices a function literal at a flat rate, so a method whose body is wrapped in
+// this inlines into the game's loop, where a call would cost as much as the work.
+func inline[R any](f func() R) R { return f() }
+
+// offset is below smallOffset just if x is small, and so is the OR of several offsets.
+func offset(x int64) uint64 { return uint64(x>>16 + smallLimit>>16) }
+
+const smallOffset = 2 * smallLimit >> 16
+
 // roughProduct is within 2^29 of x×y / 2^32, for small operands.
-func roughProduct[T Number](x, y T) int64 { return int64(x>>16) * int64(y>>16) }
+func roughProduct(x, y int64) int64 { return x >> 16 * (y >> 16) }
 
-// lowProduct returns the low 64 bits of x×y.
-func lowProduct[T Number](x, y T) int64 { return int64(x) * int64(y) }
-
-// narrowSmall rounds a sum of up to three products of small operands to a T. The low bits supply what the rough sum lacks.
-func narrowSmall[T Number](rough, low int64) T {
-	if isQ16[T]() {
-		return saturate[T](shiftRound(low, 16))
+// roundSmall rounds a sum of up to three products of small operands to a Q32. The sum's low 64 bits supply what the
+// rough sum lacks.
+func roundSmall(rough, low int64) int64 {
+	low += 1 << 31
+	rounded := rough + int64(int32(low>>32-rough))
+	if uint32(low) == 0 {
+		return rounded + (rounded-1)>>63
 	}
-	low -= rough << 32
-	return T(rough + (low+1<<31+(rough+low>>32)>>63)>>32)
+	return rounded
+}
+
+// sumOfTwo returns a×b + c×d as a T. With a sign of -1 it is a×b - c×d.
+func sumOfTwo[T Number](a, b, c, d, sign int64) T {
+	return inline(func() T {
+		if low := a*b + sign*(c*d); isQ16[T]() {
+			if low != math.MinInt64 {
+				return saturate[T](shiftRound(low, 16))
+			}
+		} else if offset(a)|offset(b)|offset(c)|offset(d) < smallOffset {
+			return T(roundSmall(roughProduct(a, b)+sign*roughProduct(c, d), low))
+		}
+		return wideSumOfTwo[T](a, b, c, d, sign)
+	})
+}
+
+func wideSumOfTwo[T Number](a, b, c, d, sign int64) T {
+	if sign < 0 {
+		return narrow[T](product(T(a), T(b)).sub(product(T(c), T(d))))
+	}
+	return narrow[T](product(T(a), T(b)).add(product(T(c), T(d))))
 }
 
 // estimateLimit is the quotient below which six float operations err by less than a half.

@@ -5,20 +5,26 @@ package fixed
 type Vec2[T Number] struct{ X, Y T }
 
 // Add returns v + w.
-func (v Vec2[T]) Add(w Vec2[T]) Vec2[T] { return Vec2[T]{addSat(v.X, w.X), addSat(v.Y, w.Y)} }
+func (v Vec2[T]) Add(w Vec2[T]) Vec2[T] {
+	return inline(func() Vec2[T] { return Vec2[T]{addSat(v.X, w.X), addSat(v.Y, w.Y)} })
+}
 
 // Sub returns v - w.
-func (v Vec2[T]) Sub(w Vec2[T]) Vec2[T] { return Vec2[T]{subSat(v.X, w.X), subSat(v.Y, w.Y)} }
+func (v Vec2[T]) Sub(w Vec2[T]) Vec2[T] {
+	return inline(func() Vec2[T] { return Vec2[T]{subSat(v.X, w.X), subSat(v.Y, w.Y)} })
+}
 
 // Neg returns -v.
 func (v Vec2[T]) Neg() Vec2[T] { return Vec2[T]{}.Sub(v) }
 
 // Scale returns v × s.
 func (v Vec2[T]) Scale(s T) Vec2[T] {
-	if isQ16[T]() {
-		return Vec2[T]{T(Q16(v.X).Mul(Q16(s))), T(Q16(v.Y).Mul(Q16(s)))}
-	}
-	return Vec2[T]{T(Q32(v.X).Mul(Q32(s))), T(Q32(v.Y).Mul(Q32(s)))}
+	return inline(func() Vec2[T] {
+		if isQ16[T]() {
+			return Vec2[T]{T(Q16(v.X).Mul(Q16(s))), T(Q16(v.Y).Mul(Q16(s)))}
+		}
+		return Vec2[T]{T(Q32(v.X).Mul(Q32(s))), T(Q32(v.Y).Mul(Q32(s)))}
+	})
 }
 
 // Lerp returns v + (w-v) × t.
@@ -29,18 +35,12 @@ func (v Vec2[T]) Perp() Vec2[T] { return Vec2[T]{subSat(0, v.Y), v.X} }
 
 // Dot returns the dot product of v and w.
 func (v Vec2[T]) Dot(w Vec2[T]) T {
-	if offset(v.X)|offset(v.Y)|offset(w.X)|offset(w.Y) < 2*smallLimit {
-		return narrowSmall[T](roughProduct(v.X, w.X)+roughProduct(v.Y, w.Y), lowProduct(v.X, w.X)+lowProduct(v.Y, w.Y))
-	}
-	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)))
+	return sumOfTwo[T](int64(v.X), int64(w.X), int64(v.Y), int64(w.Y), 1)
 }
 
 // Cross returns v.X×w.Y - v.Y×w.X, which is positive if w lies on the side of v that Perp points to.
 func (v Vec2[T]) Cross(w Vec2[T]) T {
-	if offset(v.X)|offset(v.Y)|offset(w.X)|offset(w.Y) < 2*smallLimit {
-		return narrowSmall[T](roughProduct(v.X, w.Y)-roughProduct(v.Y, w.X), lowProduct(v.X, w.Y)-lowProduct(v.Y, w.X))
-	}
-	return narrow[T](product(v.X, w.Y).sub(product(v.Y, w.X)))
+	return sumOfTwo[T](int64(v.X), int64(w.Y), int64(v.Y), int64(w.X), -1)
 }
 
 // Length returns the length of v. It is 0 only for the zero vector.

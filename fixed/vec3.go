@@ -8,12 +8,12 @@ type Vec3[T Number] struct{ X, Y, Z T }
 
 // Add returns v + w.
 func (v Vec3[T]) Add(w Vec3[T]) Vec3[T] {
-	return Vec3[T]{addSat(v.X, w.X), addSat(v.Y, w.Y), addSat(v.Z, w.Z)}
+	return inline(func() Vec3[T] { return Vec3[T]{addSat(v.X, w.X), addSat(v.Y, w.Y), addSat(v.Z, w.Z)} })
 }
 
 // Sub returns v - w.
 func (v Vec3[T]) Sub(w Vec3[T]) Vec3[T] {
-	return Vec3[T]{subSat(v.X, w.X), subSat(v.Y, w.Y), subSat(v.Z, w.Z)}
+	return inline(func() Vec3[T] { return Vec3[T]{subSat(v.X, w.X), subSat(v.Y, w.Y), subSat(v.Z, w.Z)} })
 }
 
 // Neg returns -v.
@@ -34,9 +34,14 @@ func (v Vec3[T]) Lerp(w Vec3[T], t T) Vec3[T] {
 
 // Dot returns the dot product of v and w.
 func (v Vec3[T]) Dot(w Vec3[T]) T {
-	if offset(v.X)|offset(v.Y)|offset(v.Z)|offset(w.X)|offset(w.Y)|offset(w.Z) < 2*smallLimit {
-		rough := roughProduct(v.X, w.X) + roughProduct(v.Y, w.Y) + roughProduct(v.Z, w.Z)
-		return narrowSmall[T](rough, lowProduct(v.X, w.X)+lowProduct(v.Y, w.Y)+lowProduct(v.Z, w.Z))
+	a, b, c, x, y, z := int64(v.X), int64(v.Y), int64(v.Z), int64(w.X), int64(w.Y), int64(w.Z)
+	if isQ16[T]() {
+		// Two products leave room for the third unless all are near the limit.
+		if two := a*x + b*y; magnitude(two) < 1<<61 {
+			return saturate[T](shiftRound(two+c*z, 16))
+		}
+	} else if offset(a)|offset(b)|offset(c)|offset(x)|offset(y)|offset(z) < smallOffset {
+		return T(roundSmall(roughProduct(a, x)+roughProduct(b, y)+roughProduct(c, z), a*x+b*y+c*z))
 	}
 	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)).add(product(v.Z, w.Z)))
 }
@@ -52,9 +57,10 @@ func (v Vec3[T]) Cross(w Vec3[T]) Vec3[T] {
 
 // Length returns the length of v. It is 0 only for the zero vector.
 func (v Vec3[T]) Length() T {
-	x, y, z := float64(v.X), float64(v.Y), float64(v.Z)
+	a, b, c := int64(v.X), int64(v.Y), int64(v.Z)
+	x, y, z := float64(a), float64(b), float64(c)
 	if seed := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z)); seed < estimateLimit {
-		return saturate[T](roundRoot(int64(seed), lowProduct(v.X, v.X)+lowProduct(v.Y, v.Y)+lowProduct(v.Z, v.Z)))
+		return saturate[T](roundRoot(int64(seed), a*a+b*b+c*c))
 	}
 	return root[T](v.squaredGap(Vec3[T]{}))
 }
