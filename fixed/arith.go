@@ -52,11 +52,13 @@ func (x Q16) Div(y Q16) Q16 {
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
 func (x Q32) Div(y Q32) Q32 {
-	if estimate := math.Abs(float64(x) * 0x1p32 / float64(y)); estimate < estimateLimit {
-		d := magnitude(int64(y))
-		return Q32(withSign(settleQuotient(int64(estimate)+1, magnitude(int64(x))<<32+d/2, d), int64(x^y)))
-	}
-	return Q32(mulDivLarge(int64(x), 1<<32, int64(y)))
+	return inline(func() Q32 {
+		n, d := magnitude(int64(x)), magnitude(int64(y))
+		if estimate := float64(int64(n)) * 0x1p32 / float64(int64(d)); isEstimate(estimate) {
+			return Q32(withSign(settleQuotient(int64(estimate)+1, n<<32+d/2, d), int64(x^y)))
+		}
+		return Q32(mulDivLarge(int64(x), 1<<32, int64(y)))
+	})
 }
 
 // MulDiv returns x × y / z, rounded once; the product cannot overflow.

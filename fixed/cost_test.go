@@ -37,13 +37,16 @@ func TestArithmeticInlines(t *testing.T) {
 	if os.Getenv("SAMEBITS_FULL") == "" {
 		t.Skip("runs the compiler; set SAMEBITS_FULL=1")
 	}
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-m", ".")
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-o", os.DevNull, "-vet=off", "-gcflags=-m", ".")
 	build.Env = append(os.Environ(), "GOARCH=amd64", "GOOS=linux", "CGO_ENABLED=0")
 	report, err := build.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, report)
 	}
-	for _, name := range []string{"Q16.Mul", "Q32.Mul", "Q16.Div", "Q32.Div", "Q16.Sqrt", "Q32.Sqrt", "exp2Mantissa"} {
+	for _, name := range []string{
+		"Q16.Mul", "Q32.Mul", "Q16.Div", "Q32.Div", "Q16.Sqrt", "Q32.Sqrt", "exp2Mantissa",
+		"Vec2[go.shape.int64].Add", "Vec2[go.shape.int64].Scale", "Vec2[go.shape.int64].Dot", "Vec3[go.shape.int64].Sub",
+	} {
 		if !strings.Contains(string(report), "can inline "+name+"\n") {
 			t.Errorf("%s does not inline", name)
 		}

@@ -177,10 +177,14 @@ func ReleasedNormalize[T Number](v Vec2[T]) Vec2[T] {
 	return Vec2[T]{u.X, u.Y}
 }
 
-func ReleasedDot[T Number](v, w Vec2[T]) T { return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y))) }
+func ReleasedDot[T Number](v, w Vec2[T]) T {
+	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)))
+}
 
 func releasedDot3[T Number](v, w Vec3[T]) T {
 	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)).add(product(v.Z, w.Z)))
 }
 
-func releasedDeterminant[T Number](a, b, c, d T) T { return narrow[T](product(a, d).sub(product(b, c))) }
+func releasedDeterminant[T Number](a, b, c, d T) T {
+	return narrow[T](product(a, d).sub(product(b, c)))
+}

@@ -22,33 +22,35 @@ const hasWideMul = bits.UintSize == 64 && runtime.GOARCH != "wasm"
 // this inlines into the game's loop, where a call would cost as much as the work.
 func inline[R any](f func() R) R { return f() }
 
-// offset is below smallOffset just if x is small, and so is the OR of several offsets.
-func offset(x int64) uint64 { return uint64(x>>16 + smallLimit>>16) }
-
-const smallOffset = 2 * smallLimit >> 16
+// offset is below 2×smallLimit just if x is small, and so is the OR of several offsets.
+func offset(x int64) uint64 { return uint64(x + smallLimit) }
 
 // roughProduct is within 2^29 of x×y / 2^32, for small operands.
 func roughProduct(x, y int64) int64 { return x >> 16 * (y >> 16) }
 
-// roundSmall rounds a sum of up to three products of small operands to a Q32. The sum's low 64 bits supply what the
-// rough sum lacks.
-func roundSmall(rough, low int64) int64 {
-	low += 1 << 31
-	rounded := rough + int64(int32(low>>32-rough))
-	if uint32(low) == 0 {
-		return rounded + (rounded-1)>>63
-	}
-	return rounded
-}
+// roundSmall rounds a sum of up to three products of small operands to a Q32, unless it is a tie. The sum's low 64 bits
+// supply what the rough sum lacks.
+func roundSmall(rough, low int64) int64 { return rough + int64(int32((low>>31+1)>>1-rough)) }
+
+// isTie says whether a product lies halfway between two values of Q32. Only then does rounding need its sign.
+func isTie(low int64) bool { return int32(low) == math.MinInt32 }
 
 // sumOfTwo returns a×b + c×d as a T. With a sign of -1 it is a×b - c×d.
 func sumOfTwo[T Number](a, b, c, d, sign int64) T {
 	return inline(func() T {
-		if low := a*b + sign*(c*d); isQ16[T]() {
-			if low != math.MinInt64 {
+		low := a*b + sign*(c*d)
+		switch w, x, y, z := offset(a), offset(b), offset(-sign*c), offset(d); {
+		case isQ16[T]():
+			if low != math.MinInt64 { // which is 2^63, wrapped
 				return saturate[T](shiftRound(low, 16))
 			}
-		} else if offset(a)|offset(b)|offset(c)|offset(d) < smallOffset {
+		case (w|x|y|z)/(2*smallLimit) != 0:
+		case hasWideMul:
+			// The offsets are not negative, so their products need no correction for signs, only for the offsets.
+			if sum := mul64(w, x).sub(mul64(y, z)); !isTie(int64(sum.lo)) {
+				return T(int64(sum.hi<<33|sum.lo>>31-(w+x-y-z)*(smallLimit>>31)+1) >> 1)
+			}
+		case !isTie(low):
 			return T(roundSmall(roughProduct(a, b)+sign*roughProduct(c, d), low))
 		}
 		return wideSumOfTwo[T](a, b, c, d, sign)
@@ -64,6 +66,9 @@ func wideSumOfTwo[T Number](a, b, c, d, sign int64) T {
 
 // estimateLimit is the quotient below which six float operations err by less than a half.
 const estimateLimit = 1 << 48
+
+// isEstimate says whether q is from 0 to below estimateLimit. The bits of a negative number or a NaN are all above.
+func isEstimate(q float64) bool { return math.Float64bits(q) < math.Float64bits(estimateLimit) }
 
 // settleQuotient returns n/d rounded down, given that it is guess or one less. It needs only the low 64 bits of n.
 func settleQuotient(guess int64, n, d uint64) int64 { return guess + int64(n-uint64(guess)*d)>>63 }

@@ -16,7 +16,9 @@ type twin func(a [6]int64) bool
 
 func vectorTwins[T Number](scale func(T, T) T) map[string]twin {
 	vec := func(f func(v, w Vec3[T]) bool) twin {
-		return func(a [6]int64) bool { return f(Vec3[T]{T(a[0]), T(a[1]), T(a[2])}, Vec3[T]{T(a[3]), T(a[4]), T(a[5])}) }
+		return func(a [6]int64) bool {
+			return f(Vec3[T]{T(a[0]), T(a[1]), T(a[2])}, Vec3[T]{T(a[3]), T(a[4]), T(a[5])})
+		}
 	}
 	flat := func(f func(v, w Vec2[T]) bool) twin {
 		return vec(func(v, w Vec3[T]) bool { return f(Vec2[T]{v.X, v.Y}, Vec2[T]{w.X, w.Y}) })
@@ -119,7 +121,7 @@ func TestResultsAreThoseOfTheFirstRelease(t *testing.T) {
 	for name, twins := range map[string]map[string]twin{"Q16": twins16(), "Q32": twins32()} {
 		width := map[string]uint64{"Q16": 32, "Q32": 64}[name]
 		least := int64(math.MinInt64) >> (64 - width)
-		edges := []int64{0, 1, -1, 2, 3, 1 << (width / 2), least, least + 1, ^least, least >> 1, least >> 16, ^least >> 17, least >> 17}
+		edges := []int64{0, 1, -1, 2, 3, 1 << (width / 2), least, least + 1, ^least, least >> 1, least >> 16, ^least >> 19, least >> 19}
 		compare := func(t *testing.T, seed uint64, inputs int) {
 			r, n := rand.NewPCG(seed, width), len(edges)
 			const batch = 1000

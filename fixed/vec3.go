@@ -40,8 +40,8 @@ func (v Vec3[T]) Dot(w Vec3[T]) T {
 		if two := a*x + b*y; magnitude(two) < 1<<61 {
 			return saturate[T](shiftRound(two+c*z, 16))
 		}
-	} else if offset(a)|offset(b)|offset(c)|offset(x)|offset(y)|offset(z) < smallOffset {
-		return T(roundSmall(roughProduct(a, x)+roughProduct(b, y)+roughProduct(c, z), a*x+b*y+c*z))
+	} else if low := a*x + b*y + c*z; !isTie(low) && offset(a)|offset(b)|offset(c)|offset(x)|offset(y)|offset(z) < 2*smallLimit {
+		return T(roundSmall(roughProduct(a, x)+roughProduct(b, y)+roughProduct(c, z), low))
 	}
 	return narrow[T](product(v.X, w.X).add(product(v.Y, w.Y)).add(product(v.Z, w.Z)))
 }

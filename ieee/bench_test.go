@@ -40,7 +40,9 @@ var speedCases = []struct {
 		"Sincos", span{-10, 10}, span{},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i], b.y[i] = math.Sincos(b.x[i]) }) },
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i], b.y[i] = ieee.Sincos(b.x[i]) }) },
-		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i], b.y32[i] = narrowBoth(math.Sincos(float64(b.x32[i]))) }) },
+		func(b *bench) {
+			stopwatch.Each(func(i int) { b.out32[i], b.y32[i] = narrowBoth(math.Sincos(float64(b.x32[i]))) })
+		},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i], b.y32[i] = ieee.Sincos32(b.x32[i]) }) },
 	},
 	{
@@ -75,7 +77,9 @@ var speedCases = []struct {
 		"Atan2", span{-100, 100}, span{-100, 100},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = math.Atan2(b.x[i], b.y[i]) }) },
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = ieee.Atan2(b.x[i], b.y[i]) }) },
-		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = float32(math.Atan2(float64(b.x32[i]), float64(b.y32[i]))) }) },
+		func(b *bench) {
+			stopwatch.Each(func(i int) { b.out32[i] = float32(math.Atan2(float64(b.x32[i]), float64(b.y32[i]))) })
+		},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = ieee.Atan232(b.x32[i], b.y32[i]) }) },
 	},
 	{
@@ -117,14 +121,18 @@ var speedCases = []struct {
 		"Pow", span{0, 10}, span{-4, 4},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = math.Pow(b.x[i], b.y[i]) }) },
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = ieee.Pow(b.x[i], b.y[i]) }) },
-		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = float32(math.Pow(float64(b.x32[i]), float64(b.y32[i]))) }) },
+		func(b *bench) {
+			stopwatch.Each(func(i int) { b.out32[i] = float32(math.Pow(float64(b.x32[i]), float64(b.y32[i]))) })
+		},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = ieee.Pow32(b.x32[i], b.y32[i]) }) },
 	},
 	{
 		"Hypot", span{-100, 100}, span{-100, 100},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = math.Hypot(b.x[i], b.y[i]) }) },
 		func(b *bench) { stopwatch.Each(func(i int) { b.out[i] = ieee.Hypot(b.x[i], b.y[i]) }) },
-		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = float32(math.Hypot(float64(b.x32[i]), float64(b.y32[i]))) }) },
+		func(b *bench) {
+			stopwatch.Each(func(i int) { b.out32[i] = float32(math.Hypot(float64(b.x32[i]), float64(b.y32[i]))) })
+		},
 		func(b *bench) { stopwatch.Each(func(i int) { b.out32[i] = ieee.Hypot32(b.x32[i], b.y32[i]) }) },
 	},
 	{

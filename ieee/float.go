@@ -24,9 +24,6 @@ func magnitude(x float64) uint64 { return math.Float64bits(x) &^ signBit }
 // unit returns 1 with the sign of x.
 func unit(x float64) float64 { return math.Float64frombits(math.Float64bits(x)&signBit | oneBits) }
 
-// twoTo returns 2^n, for n from -1022 to 1023.
-func twoTo(n int64) float64 { return math.Float64frombits(uint64(n+bias) << 52) }
-
 // mulAdd returns a×b + c, rounded twice on every platform.
 func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
 
