@@ -18,7 +18,7 @@ func (x Q16) Mul(y Q16) Q16 {
 // Mul returns x × y.
 func (x Q32) Mul(y Q32) Q32 {
 	if !hasWideMul {
-		return mulSmall(x, y, mulLarge)
+		return mulNarrow(x, y)
 	}
 	hi, lo := bits.Mul64(uint64(x), uint64(y))
 	x = Q32(hi) - x>>63&y - y>>63&x // the high word of the signed product
@@ -30,13 +30,16 @@ func (x Q32) Mul(y Q32) Q32 {
 	return x>>63 ^ MaxQ32
 }
 
-// mulSmall takes its slow path as an argument, since the compiler counts a call of one as cheap enough to inline.
-func mulSmall(x, y Q32, large func(x, y Q32) Q32) Q32 {
-	if uint64(x+smallLimit|(y+smallLimit)) >= 2*smallLimit {
-		return large(x, y)
-	}
-	rough := x >> 16 * (y >> 16)
-	return rough + (x*y-rough<<32+1<<31+(x^y)>>63)>>32
+// mulNarrow is Mul for machines on which a 128-bit product is a routine.
+func mulNarrow(x, y Q32) Q32 {
+	return inline(func() Q32 {
+		a, b := int64(x), int64(y)
+		if offset(a)|offset(b) >= 2*smallLimit {
+			return mulLarge(x, y)
+		}
+		rough := roughProduct(a, b)
+		return Q32(rough + (a*b-rough<<32+1<<31+(a^b)>>63)>>32)
+	})
 }
 
 func mulLarge(x, y Q32) Q32 { return narrow[Q32](product(x, y)) }
@@ -163,7 +166,7 @@ func (x Q32) SubSat(y Q32) Q32 { return subSat(x, y) }
 func addSat[T Number](x, y T) T {
 	sum := x + y
 	if (sum^x)&(sum^y) < 0 {
-		return limit(x)
+		return limit(^sum)
 	}
 	return sum
 }
@@ -171,7 +174,7 @@ func addSat[T Number](x, y T) T {
 func subSat[T Number](x, y T) T {
 	diff := x - y
 	if (x^y)&(x^diff) < 0 {
-		return limit(x)
+		return limit(^diff)
 	}
 	return diff
 }

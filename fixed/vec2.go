@@ -45,10 +45,12 @@ func (v Vec2[T]) Cross(w Vec2[T]) T {
 
 // Length returns the length of v. It is 0 only for the zero vector.
 func (v Vec2[T]) Length() T {
-	if isQ16[T]() {
-		return T(Q16(v.X).Hypot(Q16(v.Y)))
-	}
-	return T(Q32(v.X).Hypot(Q32(v.Y)))
+	return inline(func() T {
+		if isQ16[T]() {
+			return T(Q16(v.X).Hypot(Q16(v.Y)))
+		}
+		return T(Q32(v.X).Hypot(Q32(v.Y)))
+	})
 }
 
 // LengthSquared returns the square of the length of v. In Q16 it saturates beyond a length of 181.

@@ -157,7 +157,7 @@ func BenchmarkSpeed(b *testing.B) {
 	for _, c := range speedCases {
 		b.Run(c.name, func(b *testing.B) {
 			data, r := new(bench), rand.New(rand.NewPCG(1, 2))
-			each(func(i int) {
+			stopwatch.Each(func(i int) {
 				data.x[i], data.y[i] = c.x.lo+r.Float64()*(c.x.hi-c.x.lo), c.y.lo+r.Float64()*(c.y.hi-c.y.lo)
 				data.x32[i], data.y32[i] = narrowBoth(data.x[i], data.y[i])
 			})
