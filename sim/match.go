@@ -85,7 +85,7 @@ func (m *Match) KeepStates(keep bool) {
 }
 
 // KeepLast has later steps keep the states of the last n ticks, for [Match.StateAt]. Each takes eight bytes for a number
-// or a scope's end, and that memory is reused. Hashing then takes up to three times as long.
+// or a scope's end, and that memory is reused. Hashing then takes two to four times as long.
 func (m *Match) KeepLast(n int) {
 	earlier := m.states
 	m.keep, m.states = n, make([]keptState, max(n, 1))
