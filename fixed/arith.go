@@ -165,18 +165,18 @@ func (x Q32) SubSat(y Q32) Q32 { return subSat(x, y) }
 
 func addSat[T Number](x, y T) T {
 	sum := x + y
-	if (sum^x)&(sum^y) < 0 {
-		return limit(^sum)
+	if (sum^x)&(sum^y) >= 0 {
+		return sum
 	}
-	return sum
+	return limit(^sum)
 }
 
 func subSat[T Number](x, y T) T {
 	diff := x - y
-	if (x^y)&(x^diff) < 0 {
-		return limit(^diff)
+	if (x^y)&(x^diff) >= 0 {
+		return diff
 	}
-	return diff
+	return limit(^diff)
 }
 
 // limit returns the least T if sign is negative, and otherwise the greatest.
