@@ -46,11 +46,13 @@ func mulLarge(x, y Q32) Q32 { return narrow[Q32](product(x, y)) }
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
 func (x Q16) Div(y Q16) Q16 {
-	if y == 0 {
-		return saturate[Q16](int64(x) << 32)
-	}
-	halves := exactQuotient(int64(x)<<17, int64(y))
-	return saturate[Q16]((halves + 1 + halves>>63) >> 1)
+	return inline(func() Q16 {
+		if y == 0 {
+			return saturate[Q16](int64(x) << 32)
+		}
+		halves := exactQuotient(int64(x)<<17, int64(y))
+		return saturate[Q16]((halves + 1 + halves>>63) >> 1)
+	})
 }
 
 // Div returns x / y. Division by zero saturates by the sign of x, and 0/0 is 0.
@@ -58,7 +60,7 @@ func (x Q32) Div(y Q32) Q32 {
 	return inline(func() Q32 {
 		n, d := magnitude(int64(x)), magnitude(int64(y))
 		if estimate := float64(int64(n)) * 0x1p32 / float64(int64(d)); isEstimate(estimate) {
-			return Q32(withSign(settleQuotient(int64(estimate)+1, n<<32+d/2, d), int64(x^y)))
+			return Q32(withSign(settleQuotient(whole(estimate)+1, n<<32+d/2, d), int64(x^y)))
 		}
 		return Q32(mulDivLarge(int64(x), 1<<32, int64(y)))
 	})
@@ -75,7 +77,7 @@ func (x Q32) MulDiv(y, z Q32) Q32 { return Q32(mulDiv(int64(x), int64(y), int64(
 func mulDiv(x, y, z int64) int64 {
 	if estimate := math.Abs(float64(x) * float64(y) / float64(z)); estimate < estimateLimit {
 		d := magnitude(z)
-		return withSign(settleQuotient(int64(estimate)+1, magnitude(x)*magnitude(y)+d/2, d), x^y^z)
+		return withSign(settleQuotient(whole(estimate)+1, magnitude(x)*magnitude(y)+d/2, d), x^y^z)
 	}
 	return mulDivLarge(x, y, z)
 }
@@ -123,7 +125,7 @@ func (x Q32) DivTrunc(y Q32) Q32 {
 	}
 	n, d := magnitude(int64(x)), magnitude(int64(y))
 	if estimate := math.Abs(float64(x) * 0x1p32 / float64(y)); estimate < estimateLimit {
-		return Q32(withSign(settleQuotient(int64(estimate+0.5), n<<32, d), int64(x^y)))
+		return Q32(withSign(settleQuotient(whole(estimate+0.5), n<<32, d), int64(x^y)))
 	}
 	hi := n >> 32
 	if hi >= d {

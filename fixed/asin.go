@@ -25,7 +25,7 @@ func asin(x int64) int64 {
 	}
 	// The float holds 1-|x| exactly, so in any rounding mode the seed is the root's floor or the next integer.
 	rest := int64(1<<32 - mag)
-	root := int64(math.Sqrt(float64(rest<<16)) * 0x1p16)
+	root := whole(math.Sqrt(float64(rest<<16)) * 0x1p16)
 	root += (rest<<48 - root*root) >> 63
 	acos := int64(mulHigh(uint64(root)<<23, uint64(acosCurve.at(mag<<8))<<1))
 	return (piF48/2 - acos) ^ x>>63

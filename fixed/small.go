@@ -70,12 +70,22 @@ const estimateLimit = 1 << 48
 // isEstimate says whether q is from 0 to below estimateLimit. The bits of a negative number or a NaN are all above.
 func isEstimate(q float64) bool { return math.Float64bits(q) < math.Float64bits(estimateLimit) }
 
+// whole returns int64(f), for |f| below 2^51. The conversion is slow in Node.js, so on wasm the integer is read from
+// the low bits of a sum, which is exact.
+func whole(f float64) int64 {
+	if runtime.GOARCH == "wasm" {
+		const shifter = 0x1.8p52
+		return int64(math.Float64bits(math.Trunc(f)+shifter) - math.Float64bits(shifter))
+	}
+	return int64(f)
+}
+
 // settleQuotient returns n/d rounded down, given that it is guess or one less. It needs only the low 64 bits of n.
 func settleQuotient(guess int64, n, d uint64) int64 { return guess + int64(n-uint64(guess)*d)>>63 }
 
 // exactQuotient returns n/d rounded toward zero, for |n| below 2^51. A quotient that is not whole is then too far from
 // the next whole number for a float to be rounded onto it.
-func exactQuotient(n, d int64) int64 { return int64(float64(n) / float64(d)) }
+func exactQuotient(n, d int64) int64 { return whole(float64(n) / float64(d)) }
 
 // longQuotient returns n/d rounded down, for a result of at most 2^62 and an estimate that is good to 2^-48 of it.
 func longQuotient(estimate float64, n uint128, d uint64) uint64 {

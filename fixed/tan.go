@@ -19,7 +19,7 @@ func inverseGap(gap uint64) int64 {
 	const n = inversePiF160 >> 56
 	estimate := n / float64(int64(gap))
 	if estimate < estimateLimit {
-		return settleQuotient(int64(estimate+0.5), n&(1<<64-1), gap) << 8
+		return settleQuotient(whole(estimate+0.5), n&(1<<64-1), gap) << 8
 	}
 	return int64(longQuotient(estimate, uint128{n >> 64, n & (1<<64 - 1)}, gap) << 8)
 }

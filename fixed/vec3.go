@@ -60,7 +60,7 @@ func (v Vec3[T]) Length() T {
 	a, b, c := int64(v.X), int64(v.Y), int64(v.Z)
 	x, y, z := float64(a), float64(b), float64(c)
 	if seed := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z)); seed < estimateLimit {
-		return saturate[T](roundRoot(int64(seed), a*a+b*b+c*c))
+		return saturate[T](roundRoot(whole(seed), a*a+b*b+c*c))
 	}
 	return root[T](v.squaredGap(Vec3[T]{}))
 }
