@@ -3,6 +3,7 @@ package fixed
 import (
 	"math"
 	"math/bits"
+	"runtime"
 )
 
 // Mul returns x × y.
@@ -167,7 +168,7 @@ func (x Q32) SubSat(y Q32) Q32 { return subSat(x, y) }
 
 func addSat[T Number](x, y T) T {
 	sum := x + y
-	if (sum^x)&(sum^y) >= 0 {
+	if signClear(int64((sum ^ x) & (sum ^ y))) {
 		return sum
 	}
 	return limit(^sum)
@@ -175,10 +176,18 @@ func addSat[T Number](x, y T) T {
 
 func subSat[T Number](x, y T) T {
 	diff := x - y
-	if (x^y)&(x^diff) >= 0 {
+	if signClear(int64((x ^ y) & (x ^ diff))) {
 		return diff
 	}
 	return limit(^diff)
+}
+
+// signClear returns x >= 0. On wasm it asks another way, because wazero's compiler takes a&b >= 0 for a&b <= 0.
+func signClear(x int64) bool {
+	if runtime.GOARCH == "wasm" {
+		return x>>63 == 0
+	}
+	return x >= 0
 }
 
 // limit returns the least T if sign is negative, and otherwise the greatest.
