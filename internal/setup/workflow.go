@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/samebits/samebits/examples/workflow"
+	"github.com/samebits/samebits/internal/workflow"
 )
 
 // writeWorkflow puts the workflow where GitHub looks for it, and warns of what would keep it from running.
