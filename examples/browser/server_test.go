@@ -127,6 +127,8 @@ func openPage(t *testing.T, chromium, url string) (exited <-chan struct{}) {
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(),
+		// Whatever those leave on finds no host.
+		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
