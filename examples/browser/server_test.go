@@ -7,13 +7,14 @@ import (
 	"errors"
 	"io"
 	"net/http/httptest"
+	"net/url"
 	"os"
-	"os/exec"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/samebits/samebits/internal/launch/proc"
+	"github.com/samebits/samebits/internal/launch/web"
 	"github.com/samebits/samebits/internal/testmodule"
 	"github.com/samebits/samebits/lockstep"
 	"github.com/samebits/samebits/sim/replay"
@@ -84,11 +85,11 @@ func read(t *testing.T, path string) io.Reader {
 }
 
 // playPage serves the page from loopback, opens it, and waits until both sides have ended.
-func playPage(t *testing.T, chromium string, site site, query string) (native, page ending) {
+func playPage(t *testing.T, chromium web.Browser, site site, query string) (native, page ending) {
 	endings := make(chan ending, 2)
-	web := httptest.NewServer(server{site: site, dir: t.TempDir(), ended: func(e ending) { endings <- e }}.handler())
-	t.Cleanup(web.Close)
-	exited := openPage(t, chromium, web.URL+"/"+query)
+	served := httptest.NewServer(server{site: site, dir: t.TempDir(), ended: func(e ending) { endings <- e }}.handler())
+	t.Cleanup(served.Close)
+	exited := openPage(t, chromium, served.URL+"/"+query)
 	sides := map[string]ending{}
 	for timeout := time.After(2 * time.Minute); len(sides) < 2; {
 		select {
@@ -103,45 +104,34 @@ func playPage(t *testing.T, chromium string, site site, query string) (native, p
 	return sides["native"], sides["page"]
 }
 
-func findChromium(t *testing.T) string {
-	if path := os.Getenv("SAMEBITS_CHROMIUM"); path != "" {
-		return path
-	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+func findChromium(t *testing.T) web.Browser {
+	chromium, err := web.FindBrowser("chromium")
+	if err != nil {
+		if testmodule.Full() || os.Getenv(chromium.Variable) != "" {
+			t.Fatal(err)
 		}
+		t.Skip(err)
 	}
-	const missing = "no Chromium: put it on PATH, or name it in SAMEBITS_CHROMIUM"
-	if testmodule.Full() {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
-	return ""
+	return chromium
 }
 
 // openPage runs Chromium until the test ends. Its processes all hold one pipe as their output, even those
 // that leave its process group, so the end of that pipe shows that the last has exited.
-func openPage(t *testing.T, chromium, url string) (exited <-chan struct{}) {
-	home := t.TempDir()
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(),
-		// Whatever those leave on finds no host.
-		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+func openPage(t *testing.T, chromium web.Browser, address string) (exited <-chan struct{}) {
+	page, err := url.Parse(address)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
+	cmd, err := chromium.Command(t.Context(), t.TempDir(), page)
+	if err != nil {
+		t.Fatal(err)
 	}
 	r, w, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer w.Close()
-	cmd := proc.Command(t.Context(), chromium, append(args, url)...)
 	cmd.Stdout, cmd.Stderr = w, w
-	// A Chromium that is killed leaves files in these.
-	cmd.Env = append(os.Environ(), "TMPDIR="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home)
 	if err := proc.Start(cmd); err != nil {
 		t.Fatal(err)
 	}

@@ -5,12 +5,17 @@
 package web
 
 import (
+	"context"
 	_ "embed" // for the scripts
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"github.com/samebits/samebits/internal/launch/proc"
 )
 
 var (
@@ -34,7 +39,7 @@ type kind struct {
 	debian string   // its package
 	names  []string // to look for on PATH, or whole paths
 	// prepare fills a new profile, and returns the arguments that open a page with it.
-	prepare func(profile string, page address) ([]string, error)
+	prepare func(profile string, page *url.URL) ([]string, error)
 }
 
 func kinds() map[string]kind {
@@ -70,7 +75,23 @@ func FindBrowser(name string) (Browser, error) {
 	return b, fmt.Errorf("%s is not on PATH: install it (on Debian, the package %s), or set %s to its path", name, b.debian, b.Variable)
 }
 
-func prepareChromium(profile string, page address) ([]string, error) {
+// Command opens a page that is served from loopback. The profile is an empty folder, which it fills.
+func (b Browser) Command(ctx context.Context, profile string, page *url.URL) (*exec.Cmd, error) {
+	args, err := b.prepare(profile, page)
+	if err != nil {
+		return nil, err
+	}
+	cmd := proc.Command(ctx, b.Path, args...)
+	cmd.Env = append(cmd.Environ(), "MOZ_CRASHREPORTER_DISABLE=1")
+	if runtime.GOOS == "linux" { // where browsers write beside their profile too
+		for _, name := range []string{"HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"} {
+			cmd.Env = append(cmd.Env, name+"="+profile)
+		}
+	}
+	return cmd, nil
+}
+
+func prepareChromium(profile string, page *url.URL) ([]string, error) {
 	args := []string{
 		"--headless", "--user-data-dir=" + profile, "--no-first-run", "--disable-gpu", "--mute-audio", "--disable-extensions",
 		"--disable-breakpad", "--disable-crash-reporter", "--disable-hang-monitor", "--disable-dev-shm-usage",
@@ -82,7 +103,7 @@ func prepareChromium(profile string, page address) ([]string, error) {
 	if os.Geteuid() == 0 { // as root it does not start with its sandbox
 		args = append(args, "--no-sandbox")
 	}
-	return append(args, page.url), nil
+	return append(args, page.String()), nil
 }
 
 // Firefox has no one switch for its background networking. So it may look up no name, and its proxy is
@@ -91,9 +112,9 @@ const firefoxPreferences = `user_pref("network.dns.disabled", true);
 user_pref("network.trr.mode", 5);
 user_pref("network.proxy.type", 1);
 user_pref("network.proxy.http", %[1]q);
-user_pref("network.proxy.http_port", %[2]d);
+user_pref("network.proxy.http_port", %[2]s);
 user_pref("network.proxy.ssl", %[1]q);
-user_pref("network.proxy.ssl_port", %[2]d);
+user_pref("network.proxy.ssl_port", %[2]s);
 user_pref("network.proxy.failover_direct", false);
 user_pref("network.proxy.allow_bypass", false);
 user_pref("network.captive-portal-service.enabled", false);
@@ -110,7 +131,7 @@ user_pref("dom.ipc.processPrelaunch.enabled", false);
 user_pref("dom.max_script_run_time", 0);
 `
 
-func prepareFirefox(profile string, page address) ([]string, error) {
-	err := os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPreferences, loopback, page.port), 0o600)
-	return []string{"--headless", "--no-remote", "--profile", profile, page.url}, err
+func prepareFirefox(profile string, page *url.URL) ([]string, error) {
+	err := os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPreferences, loopback, page.Port()), 0o600)
+	return []string{"--headless", "--no-remote", "--profile", profile, page.String()}, err
 }

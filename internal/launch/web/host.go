@@ -9,8 +9,8 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -20,12 +20,6 @@ import (
 )
 
 const loopback = "127.0.0.1"
-
-// An address is where the page is.
-type address struct {
-	url  string
-	port int
-}
 
 // Site is what a page is served.
 type Site struct {
@@ -57,8 +51,7 @@ func (b Browser) Host(ctx context.Context, site Site, in io.Reader, out io.Write
 		}
 	}()
 
-	port := listener.Addr().(*net.TCPAddr).Port
-	stop(b.open(ctx, address{fmt.Sprintf("http://%s:%d%s", loopback, port, page.entrance), port}))
+	stop(b.open(ctx, &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: page.entrance}))
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		return cause
 	}
@@ -66,23 +59,16 @@ func (b Browser) Host(ctx context.Context, site Site, in io.Reader, out io.Write
 }
 
 // open runs the browser on a page, until either it or the context ends.
-func (b Browser) open(ctx context.Context, page address) error {
+func (b Browser) open(ctx context.Context, page *url.URL) error {
 	// Chromium makes a socket in here, whose whole path must stay short.
 	profile, err := os.MkdirTemp("", "sb")
 	if err != nil {
 		return fmt.Errorf("a failure to make its browser's profile: %w", err)
 	}
 	defer func() { _ = robustio.RemoveAll(profile) }() // a temporary file that stays changes no verdict
-	args, err := b.prepare(profile, page)
+	cmd, err := b.Command(ctx, profile, page)
 	if err != nil {
 		return fmt.Errorf("a failure to make its browser's profile: %w", err)
-	}
-	cmd := proc.Command(ctx, b.Path, args...)
-	cmd.Env = append(cmd.Environ(), "MOZ_CRASHREPORTER_DISABLE=1")
-	if runtime.GOOS == "linux" { // where browsers write beside their profile too
-		for _, name := range []string{"HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"} {
-			cmd.Env = append(cmd.Env, name+"="+profile)
-		}
 	}
 	var printed lastLine
 	cmd.Stderr = &printed
