@@ -21,6 +21,7 @@ import (
 type fixCmd struct {
 	Packages []string `arg:"" optional:"" default:"./..." help:"Packages that hold simulations or scenarios (default: ${default})."`
 	Module   []string `placeholder:"PATH" help:"Rewrite this dependency too, in a copy under third_party. Repeat it for more."`
+	Exclude  []string `placeholder:"PATTERN" help:"Leave these packages and files as they are, since you know that they can't affect play. The patterns are those of vet."`
 	All      bool     `help:"Start from every function of the packages, for a library or a program."`
 	Diff     bool     `help:"Only print the changes, as a patch. The exit code is 1 if they are more than a Profile, or if something is LEFT."`
 
@@ -46,7 +47,7 @@ func (c *fixCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
-	options := fix.Options{Dir: dir, Patterns: c.Packages, All: c.All, Modules: c.Module, DryRun: c.Diff}
+	options := fix.Options{Dir: dir, Patterns: c.Packages, All: c.All, Modules: c.Module, Exclude: c.Exclude, DryRun: c.Diff}
 	done, err := fix.Run(ctx, options)
 	if err != nil {
 		return err

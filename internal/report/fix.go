@@ -60,8 +60,11 @@ func Unfixed(w io.Writer, plan result.Rewrite, findings []result.VetFinding) {
 		}
 	}
 	for _, module := range slices.Sorted(maps.Keys(plan.Dependencies)) {
-		fmt.Fprintln(w, yellow("LEFT"), printable.Line(fmt.Sprintf("%s in the dependency %s: add --module %[2]s to rewrite a copy of it",
+		fmt.Fprintln(w, yellow("LEFT"), printable.Line(fmt.Sprintf("%s in the dependency %s: add --module %[2]s to rewrite a copy of it, or --exclude %[2]s/... if it can't affect play",
 			counted(plan.Dependencies[module], "place"), module)))
+	}
+	if plan.Excluded > 0 {
+		safeLine(w, "--exclude left out %s, so no scenario is given a Profile", counted(plan.Excluded, "place"))
 	}
 }
 
@@ -73,7 +76,11 @@ func Unportable(w io.Writer, plan result.Rewrite, left result.Vet, dir string) {
 	})
 	if len(left.Findings) == 0 {
 		if !plan.LeavesAny() {
-			fmt.Fprintln(w, green("ok  "), "vet finds no fused instruction for arm64, no varying function of math, no open conversion and no float assembly")
+			finding := "vet finds no fused instruction for arm64, no varying function of math, no open conversion and no float assembly"
+			if plan.Excluded > 0 {
+				finding += " in the rest"
+			}
+			fmt.Fprintln(w, green("ok  "), finding)
 		}
 		return
 	}

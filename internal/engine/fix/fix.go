@@ -24,12 +24,13 @@ type Options struct {
 	Patterns []string
 	All      bool     // start from every function of the packages, and not from their simulations
 	Modules  []string // dependencies to copy and rewrite too
+	Exclude  []string // patterns for the packages and files that stay as they are
 	DryRun   bool
 }
 
 // Vet returns the options that make vet look at the same code.
 func (o Options) Vet() vet.Options {
-	return vet.Options{Go: gotool.Go{Dir: o.Dir}, Patterns: o.Patterns, Library: o.All}
+	return vet.Options{Go: gotool.Go{Dir: o.Dir}, Patterns: o.Patterns, Library: o.All, Exclude: o.Exclude}
 }
 
 // Run makes the changes. If it fails, every file is as it was.

@@ -13,6 +13,7 @@ type Rewrite struct {
 
 	Left         []Unfixed      // in order of position
 	Dependencies map[string]int // the places that need a change in each module that is not edited
+	Excluded     int            // the places and unexamined files that the user's patterns leave out
 
 	Scenarios []string   // the named packages that export Scenarios
 	Builds    [][]string // the go command's settings for this machine, and then for each other build of a changed package

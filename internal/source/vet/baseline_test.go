@@ -11,6 +11,7 @@ import (
 
 	"github.com/samebits/samebits/internal/dev/testmodule"
 	"github.com/samebits/samebits/internal/record/result"
+	"github.com/samebits/samebits/internal/toolchain/gotool"
 )
 
 var sample = baseline{
@@ -73,11 +74,11 @@ func TestPatternsNamePackagesFoldersAndFiles(t *testing.T) {
 		"example.com/engine": {false, true}, "example.com/engine/world.go": {false, true}, "../engine@v1": {false, true},
 		"./ui": {}, "./u/...": {}, "ui/*.go": {}, "example.com/eng": {}, "w.rld.go": {}, "(": {},
 	} {
-		excluded, err := exclusion([]string{pattern}, dir)
+		excluded, err := Options{Go: gotool.Go{Dir: dir}, Exclude: []string{pattern}}.exclusion()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := [2]bool{excluded(own), excluded(theirs)}; got != want {
+		if got := [2]bool{excluded.hasFile(own.Package, own.Source.File), excluded.hasFile(theirs.Package, theirs.Source.File)}; got != want {
 			t.Errorf("%s: got %v, want %v", pattern, got, want)
 		}
 	}

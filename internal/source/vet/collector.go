@@ -75,61 +75,6 @@ func (c *collector) add(reach *program.Reach, broken *rule.Rule, hazards []rule.
 	c.sumUp(reach, broken, distant, tree)
 }
 
-// sumUp reports the hazards in dependencies at as few of the user's calls as lead to them all.
-// It is greedy: each round takes the call that leads to the most hazards that are still unreported.
-func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rule.Hazard, tree []program.Edge) {
-	if len(hazards) == 0 {
-		return
-	}
-	// An exit is a call from the user's code into a dependency.
-	type exit struct {
-		pos    token.Pos
-		path   []program.Edge         // from the root to the call
-		beyond []program.Edge         // the tree of all that it leads to
-		holds  map[*program.Body]bool // the bodies in that tree
-	}
-	foreign := func(edge program.Edge) bool { return !c.own(program.Pos(edge.To.Instrs[0])) }
-	var exits []exit
-	addExit := func(pos token.Pos, path []program.Edge) {
-		way := exit{pos, path, reach.Walk([]*program.Body{path[len(path)-1].To}, foreign), map[*program.Body]bool{}}
-		for _, edge := range way.beyond {
-			way.holds[edge.To] = true
-		}
-		exits = append(exits, way)
-	}
-	for _, into := range tree {
-		if into.From == nil && foreign(into) {
-			addExit(reach.Pos, []program.Edge{into})
-		}
-		for _, edge := range reach.Edges(into.To) {
-			if pos := program.Pos(edge.Site); c.own(pos) && foreign(edge) {
-				addExit(rule.Start(c.Program, edge.Site), append(pathTo(tree, into.To), edge))
-			}
-		}
-	}
-	exits = slices.DeleteFunc(exits, func(way exit) bool { return c.silenced[c.line(way.pos)] })
-	for {
-		var best exit
-		var covered []rule.Hazard
-		for _, way := range exits {
-			if held := slices.DeleteFunc(slices.Clone(hazards), func(h rule.Hazard) bool { return !way.holds[h.Body] }); len(held) > len(covered) {
-				best, covered = way, held
-			}
-		}
-		if covered == nil {
-			return
-		}
-		distance := func(h rule.Hazard) int {
-			return slices.IndexFunc(best.beyond, func(edge program.Edge) bool { return edge.To == h.Body })
-		}
-		slices.SortStableFunc(covered, func(a, b rule.Hazard) int { return distance(a) - distance(b) })
-		for _, hazard := range covered {
-			c.record(reach, broken, best.pos, hazard, slices.Concat(best.path, pathTo(best.beyond, hazard.Body)[1:]))
-		}
-		hazards = slices.DeleteFunc(hazards, func(h rule.Hazard) bool { return best.holds[h.Body] })
-	}
-}
-
 // pathTo returns the edges of a tree from its start to a body.
 func pathTo(tree []program.Edge, body *program.Body) (path []program.Edge) {
 	for _, edge := range slices.Backward(tree) {

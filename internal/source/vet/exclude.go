@@ -9,31 +9,45 @@ import (
 	"strings"
 )
 
-// exclusion returns the test for hits in the packages, folders and files that the patterns name.
-// Relative ones start at dir.
-func exclusion(patterns []string, dir string) (func(hit) bool, error) {
-	dir, err := filepath.Abs(dir)
+// An exclusion is the packages, folders and files that the user leaves out.
+type exclusion struct {
+	dir      string // where relative patterns start
+	patterns []*regexp.Regexp
+}
+
+func (o Options) exclusion() (e exclusion, err error) {
+	dir, err := filepath.Abs(o.Go.Dir)
 	if err != nil {
-		return nil, err
+		return e, err
 	}
+	e.dir = filepath.ToSlash(dir)
 	// As for the go command, x/... matches x too.
 	wildcards := strings.NewReplacer(`/\.\.\.`, `(/.*)?`, `\.\.\.`, `.*`, `\*`, `[^/]*`)
-	var expressions []*regexp.Regexp
-	for _, pattern := range patterns {
+	for _, pattern := range o.Exclude {
 		clean := path.Clean(filepath.ToSlash(pattern))
 		if strings.HasPrefix(filepath.ToSlash(pattern), "./") || strings.HasPrefix(clean, "../") {
-			clean = path.Join(filepath.ToSlash(dir), clean)
+			clean = path.Join(e.dir, clean)
 		}
 		expression, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(clean)) + "$")
 		if err != nil || pattern == "" {
-			return nil, fmt.Errorf("%q is no pattern: name a package or a file, as in ./tools/... or *_gen.go", pattern)
+			return e, fmt.Errorf("%q is no pattern: name a package or a file, as in ./tools/... or *_gen.go", pattern)
 		}
-		expressions = append(expressions, expression)
+		e.patterns = append(e.patterns, expression)
 	}
-	return func(h hit) bool {
-		file := filepath.ToSlash(h.Source.File)
-		relative := strings.TrimPrefix(file, filepath.ToSlash(dir)+"/")
-		names := []string{h.Package, h.file(), path.Base(file), file, path.Dir(file), relative, path.Dir(relative)}
-		return slices.ContainsFunc(expressions, func(e *regexp.Regexp) bool { return slices.ContainsFunc(names, e.MatchString) })
-	}, nil
+	return e, nil
+}
+
+// hasFile reports whether a pattern names a file, its folder or its package.
+func (e exclusion) hasFile(importPath, filename string) bool {
+	file := filepath.ToSlash(filename)
+	relative := strings.TrimPrefix(file, e.dir+"/")
+	names := []string{importPath, path.Join(importPath, path.Base(file)), path.Base(file), file, path.Dir(file), relative, path.Dir(relative)}
+	return slices.ContainsFunc(e.patterns, func(pattern *regexp.Regexp) bool { return slices.ContainsFunc(names, pattern.MatchString) })
+}
+
+// apply returns the hits that are not excluded, and the number of the others.
+func (e exclusion) apply(hits []hit) (kept []hit, excluded int) {
+	all := len(hits)
+	kept = slices.DeleteFunc(hits, func(h hit) bool { return e.hasFile(h.Package, h.Source.File) })
+	return kept, all - len(kept)
 }

@@ -17,20 +17,26 @@ import (
 )
 
 // Rewrite works out how to make the float code that the packages' roots reach portable, and writes nothing. It edits
-// the user's own packages, and the modules that are named. Generated files and silenced lines stay as they are.
+// the user's own packages, and the modules that are named. Generated files, excluded ones and silenced lines stay as they are.
 // If it leaves nothing, it also gives the scenarios the profile that they then keep to.
 func Rewrite(ctx context.Context, options Options, modules []string) (*result.Rewrite, error) {
+	excluded, err := options.exclusion()
+	if err != nil {
+		return nil, err
+	}
 	s, err := options.survey(ctx, scope{hostOnly: options.HostOnly, restores: true, modules: modules})
 	if err != nil {
 		return nil, err
 	}
 	plan := &result.Rewrite{Counts: map[string]int{}, Dependencies: map[string]int{}}
 	byFile := map[string][]need{}
-	needs, anySilenced := s.needs()
+	needs, anySilenced := s.needs(excluded)
 	for _, n := range needs {
 		pkg, sameFile := n.in.PackageAt(n.Pos), byFile[n.at.File]
 		leave := func(why string) { plan.Left = append(plan.Left, result.Unfixed{Position: n.at, Why: why}) }
 		switch {
+		case excluded.hasFile(pkg.ImportPath, n.at.File):
+			plan.Excluded++
 		case !s.edits(pkg.Listed):
 			plan.Dependencies[pkg.Module.Path]++
 		case s.isGenerated(n.at.File):
@@ -47,11 +53,13 @@ func Rewrite(ctx context.Context, options Options, modules []string) (*result.Re
 			plan.Counts[string(n.Change.Kind)]++
 		}
 	}
-	for _, h := range s.unexamined() {
+	unexamined, excludedFiles := excluded.apply(s.unexamined())
+	plan.Excluded += excludedFiles
+	for _, h := range unexamined {
 		plan.Left = append(plan.Left, result.Unfixed{Position: h.Position, Why: h.Message})
 	}
 	slices.SortFunc(plan.Left, func(a, b result.Unfixed) int { return a.Compare(b.Position) })
-	if !plan.LeavesAny() && !anySilenced {
+	if !plan.LeavesAny() && !anySilenced && plan.Excluded == 0 {
 		var promises []need
 		plan.Profile, promises = s.promises()
 		for _, n := range promises {
@@ -86,12 +94,13 @@ type need struct {
 }
 
 // needs returns each place that some build finds unportable, and that no comment silences, and whether there are others.
-func (s *survey) needs() (needs []need, anySilenced bool) {
+func (s *survey) needs(excluded exclusion) (needs []need, anySilenced bool) {
 	type place struct{ start, end result.Position }
 	index := map[place]int{}
 	for _, b := range s.builds {
 		isEdited := func(pos token.Pos) bool {
-			return s.edits(b.PackageAt(pos).Listed) && !s.isGenerated(b.Origin(pos).Filename)
+			pkg, filename := b.PackageAt(pos), b.Origin(pos).Filename
+			return s.edits(pkg.Listed) && !s.isGenerated(filename) && !excluded.hasFile(pkg.ImportPath, filename)
 		}
 		silenced, _ := silencedLines(b.Program)
 		b.ReadOutside(s.edits)

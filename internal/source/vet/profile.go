@@ -22,6 +22,10 @@ func rulesOf(profile floatprobe.Profile) []*rule.Rule {
 
 // Unportable returns what keeps the code from the ieee profile. It holds PerFloatClass scenarios to that too.
 func Unportable(ctx context.Context, options Options) (result.Vet, error) {
+	excluded, err := options.exclusion()
+	if err != nil {
+		return result.Vet{}, err
+	}
 	s, err := options.survey(ctx, scope{restores: true})
 	if err != nil {
 		return result.Vet{}, err
@@ -32,6 +36,7 @@ func Unportable(ctx context.Context, options Options) (result.Vet, error) {
 		}
 	}
 	hits, err := s.hits(ctx, rulesOf(floatprobe.IEEE))
+	hits, _ = excluded.apply(hits)
 	return findingsOf(hits), err
 }
 

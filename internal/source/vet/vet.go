@@ -73,7 +73,7 @@ func Check(ctx context.Context, options Options) (outcome result.Vet, err error)
 	if err != nil {
 		return outcome, err
 	}
-	excluded, err := exclusion(options.Exclude, options.Go.Dir)
+	excluded, err := options.exclusion()
 	if err != nil {
 		return outcome, err
 	}
@@ -96,10 +96,7 @@ func Check(ctx context.Context, options Options) (outcome result.Vet, err error)
 	if err != nil {
 		return outcome, err
 	}
-	hits = withoutPerFloatClass(ctx, listing, within, rules, hits)
-	all := len(hits)
-	hits = slices.DeleteFunc(hits, excluded)
-	outcome.Excluded = all - len(hits)
+	hits, outcome.Excluded = excluded.apply(withoutPerFloatClass(ctx, listing, within, rules, hits))
 	if options.Baseline != "" {
 		hits, err = options.applyBaseline(accepted, hits, rules, &outcome)
 	}
@@ -175,15 +172,16 @@ func (o Options) rules() ([]*rule.Rule, error) {
 	return rules, nil
 }
 
-// hits returns what the rules find in all the builds, and the files that are in none.
+// hits returns what the rules find in all the builds, and the files that are in none. It uses up the builds' reaches.
 func (s *survey) hits(ctx context.Context, rules []*rule.Rule) ([]hit, error) {
 	var all []hit
 	index := map[hitPlace]int{}
-	for _, b := range s.builds {
+	for i, b := range s.builds {
 		hits, err := b.hits(ctx, s.host.Go, rules, s.promised != nil)
 		if err != nil {
 			return nil, err
 		}
+		s.builds[i].reaches = nil // with their flow, which in a large game takes half a gigabyte
 		for _, h := range hits {
 			at := hitPlace{h.Rule, h.Member, lineOf(h.Position), lineOf(h.Source)}
 			if _, known := index[at]; !known {

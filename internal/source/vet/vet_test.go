@@ -104,6 +104,21 @@ func TestADivisionByZeroIsReportedByDefault(t *testing.T) {
 	wantTheMarkedFindings(t, dir, run(t, dir, vet.Options{Patterns: []string{"./..."}, Disable: []string{"fusion"}}))
 }
 
+func TestFindingsNearestToTheStateComeFirst(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "ranks", "ranks")
+	findings := run(t, dir, vet.Options{Patterns: []string{"./..."}, Disable: []string{"unhashed-field"}})
+	slices.SortStableFunc(findings, func(a, b vet.Finding) int { return a.Rank - b.Rank })
+	ranks := marks(t, dir, "// rank ")
+	var order []string
+	for _, f := range findings {
+		order = append(order, ranks[lineOf(f)])
+	}
+	if got := strings.Join(order, " "); got != "1 2 3 4 5" {
+		t.Errorf("the order is %s", got)
+	}
+}
+
 // A line that ends in "// want RULE" must have that finding, and no other may have any. The message
 // must hold any text after a colon, as in "// want clock: count ticks".
 func wantTheMarkedFindings(t *testing.T, dir string, findings []vet.Finding) {

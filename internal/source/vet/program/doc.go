@@ -20,7 +20,7 @@
 // Past [MaxFlowSteps] it gives up, and every value matters.
 // It builds one graph of the whole program, the flow, and each root takes the slice of it that its outcome depends on.
 //
-//   - cells.go has the nodes, and says which memory is told apart.
+//   - cells.go has the nodes, and says which memory is told apart. extents.go sums up all that hangs from one.
 //   - flow.go adds the instructions, with control.go for branches, calls.go for calls and casts.go for unsafe.
 //   - opaque.go says what functions without code may do, and outside.go what files that were not loaded may.
 //   - influence.go takes the slice.

@@ -17,13 +17,10 @@ type Influence uint8
 const (
 	None    Influence = iota // all that it leads to is log lines, sound, pictures and the like
 	Unknown                  // code that was not loaded or is unsafe can read it, or a panic that is recovered may depend on it
-	Far                      // it gets there through many stores and branches, each of which the analysis may be wrong about
-	Near
+	Far                      // it gets there through many stores and branches, or through what foreign code may do by reflection
+	Near                     // through two stores or branches, as an acceleration gets to a position by way of a velocity
+	Direct                   // through one at most
 )
-
-// nearSteps is the most stores and branches on the way from a value that is [Near]. That takes in an acceleration,
-// which gets to a position by way of a velocity.
-const nearSteps = 2
 
 // Matters reports whether the code that was loaded lets a value change what the root is judged by.
 func (r *Reach) Matters(v ssa.Value) bool { return r.influenceOf(v, nil) >= Far }
@@ -43,11 +40,11 @@ func (r *Reach) Influence(instr ssa.Instruction) Influence {
 
 func (r *Reach) influenceOf(v ssa.Value, instr ssa.Instruction) Influence {
 	if r.Subject == Libraries {
-		return Near
+		return Direct
 	}
 	s := r.slice()
 	if s.flow == nil { // the program is too large
-		return Near
+		return Direct
 	}
 	return max(s.least, s.of(s.values[v]), s.of(s.effects[instr]))
 }
@@ -65,6 +62,7 @@ type slice struct {
 	current Influence // of the cells that are being added
 	queue   []*cell   // whose inputs are still to be added
 	further []needed  // that the next step adds
+	guesses []needed  // that wait until the influence is Far
 }
 
 type needed struct {
@@ -86,7 +84,7 @@ const (
 )
 
 func (f *flow) sliceFor(r *Reach) *slice {
-	s := &slice{flow: f, arguments: map[*cell][]*cell{}, current: Near}
+	s := &slice{flow: f, arguments: map[*cell][]*cell{}, current: Direct}
 	if f == nil {
 		return s
 	}
@@ -96,10 +94,10 @@ func (f *flow) sliceFor(r *Reach) *slice {
 		}
 	}
 	s.addOutcome(r)
-	for range nearSteps + 1 {
+	for _, s.current = range []Influence{Direct, Direct, Near} { // the first step only adds what the outcome is computed from
 		s.step()
 	}
-	s.current = Far
+	s.current, s.further = Far, append(s.further, s.guesses...)
 	for len(s.further) > 0 {
 		s.step()
 	}
@@ -158,6 +156,8 @@ func (s *slice) step() {
 		}
 		for _, in := range c.inputs {
 			switch {
+			case in.from.guessed && s.current > Far:
+				s.guesses = append(s.guesses, needed{in.from, n})
 			case in.returned:
 				s.add(in.from, forResult)
 			case in.call != nil && n == forResult:

@@ -31,9 +31,25 @@ func Round(p *program.Program, node ast.Node) (*Change, error) {
 	if assigns {
 		return s.unfold(assignment, name, " "+assignment.Tok.String()[:1])
 	}
+	if parens, ok := s.enclosing[0].(*ast.ParenExpr); ok && s.hasRoomBefore(parens) {
+		s.Node = parens // they become the conversion's own
+		s.insert(parens.Lparen, name)
+		return &s.Change, nil
+	}
 	s.insert(node.Pos(), name+"(")
 	s.insert(node.End(), ")")
 	return &s.Change, nil
+}
+
+// hasRoomBefore reports whether a name can go before a node that encloses the site, without running into a keyword.
+func (s *site) hasRoomBefore(node ast.Node) bool {
+	switch outer := s.enclosing[slices.IndexFunc(s.enclosing, func(outer ast.Node) bool { return outer.Pos() < node.Pos() })].(type) {
+	case ast.Expr, *ast.AssignStmt, *ast.ValueSpec:
+		return true
+	case *ast.ReturnStmt:
+		return outer.Return+token.Pos(len("return")) < node.Pos()
+	}
+	return false
 }
 
 // isConverted reports whether the site's expression is all that a conversion to a number holds, but for signs.

@@ -78,6 +78,12 @@ type bounds struct {
 	*program.Reach
 	depth int
 	args  map[ssa.Value]span // of the call whose callee is being looked at
+	phis  map[phiAt]span     // those worked out so far. A loop with many ways round would otherwise take hours.
+}
+
+type phiAt struct {
+	*ssa.Phi
+	depth int
 }
 
 // at returns the span of v in a block, given the comparisons on the way there.
@@ -146,6 +152,12 @@ func (b bounds) of(v ssa.Value, block *ssa.BasicBlock) span {
 }
 
 func (b bounds) ofPhi(phi *ssa.Phi) span {
+	if known, ok := b.phis[phiAt{phi, b.depth}]; ok {
+		return known
+	}
+	if b.phis == nil {
+		b.phis = map[phiAt]span{}
+	}
 	s := span{math.Inf(1), math.Inf(-1)}
 	for i, edge := range phi.Edges {
 		from := phi.Block().Preds[i]
@@ -155,6 +167,7 @@ func (b bounds) ofPhi(phi *ssa.Phi) span {
 			s = s.join(b.narrow(b.at(edge, from), edge, from, phi.Block()))
 		}
 	}
+	b.phis[phiAt{phi, b.depth}] = s
 	return s
 }
 
@@ -240,7 +253,7 @@ func (b bounds) ofCall(call *ssa.Call, block *ssa.BasicBlock) span {
 	if callee == nil || callee.Blocks == nil {
 		return spanOfType(call.Type())
 	}
-	inner := bounds{b.Reach, b.depth, map[ssa.Value]span{}}
+	inner := bounds{Reach: b.Reach, depth: b.depth, args: map[ssa.Value]span{}}
 	for i, param := range callee.Params {
 		if is(param.Type(), types.IsInteger|types.IsFloat) {
 			inner.args[param] = b.at(args[i], block)

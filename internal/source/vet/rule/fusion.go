@@ -184,8 +184,7 @@ func fusedAt(r *program.Reach, sites []Site) (hazards []Hazard) {
 				what = fmt.Sprintf("once this call is inlined, arm64 fuses a product with the sum at %s:%d and rounds once, where amd64 rounds twice",
 					filepath.Base(inner.Filename), inner.Line)
 			}
-			near := slices.ContainsFunc(reached[at].instrs, func(instr ssa.Instruction) bool { return r.Influence(instr) == program.Near })
-			found := Hazard{Body: reached[at].body, Pos: site[0], What: what, Advice: fusionAdvice(r.Program, site), Far: !near}
+			found := Hazard{Body: reached[at].body, Pos: site[0], What: what, Advice: fusionAdvice(r.Program, site), Distance: distance(r, reached[at].instrs...)}
 			index[at], hazards = len(hazards), append(hazards, found)
 		}
 		if found := &hazards[index[at]]; len(site) == 1 && !cured[site[0]] {

@@ -48,8 +48,8 @@ type Hazard struct {
 	Group, Member string
 	Callee        *types.Func // the assembly that the line calls
 
-	Far  bool   // its influence is [program.Far] or [program.Unknown]
-	Root string // the one cause that many lines may share, such as "package variable cache"
+	Distance int    // from the state: see [distance]
+	Root     string // the one cause that many lines may share, such as "package variable cache"
 }
 
 // Fusion has no Find of its own: it needs the compiler's list, which [Fused] takes.
@@ -107,19 +107,28 @@ var All = []*Rule{
 	{Name: "unhashed-field", Cause: result.CauseSnapshot, Find: findUnhashedFields, Mild: true, Match: true, Summed: true, Advice: "write it in State, or tag it `samebits:\"-\"` if no later tick depends on it", Around: "wrap the simulation in a type whose State writes it too"},
 }
 
-// Rank returns a lower number for a finding that is a likelier desync. To be far from the state counts against it, and so does
-// being in a dependency, since most of an engine serves the screen. Those that may do no harm come last.
+// Rank returns a lower number for a finding that is a likelier desync. Its distance from the state counts first. Of those
+// that are far from it, a dependency's come later, since most of an engine serves the screen. Those that may do no harm come last.
 func Rank(r *Rule, h Hazard, inDependency bool) int {
-	rank := slices.IndexFunc(All, func(listed *Rule) bool { return listed.Name == r.Name })
-	switch {
-	case r.Mild:
-		return 3*len(All) + rank
-	case h.Far && inDependency:
-		return 2*len(All) + rank
-	case h.Far || inDependency:
-		return len(All) + rank
+	tier := h.Distance
+	if inDependency && tier == far {
+		tier++
 	}
-	return rank
+	if r.Mild {
+		tier += far + 2
+	}
+	return tier*len(All) + slices.IndexFunc(All, func(listed *Rule) bool { return listed.Name == r.Name })
+}
+
+const far = int(program.Direct - program.Far)
+
+// distance returns 0 if one of some instructions has a direct influence on the state, and at most far.
+func distance(r *program.Reach, instrs ...ssa.Instruction) int {
+	strongest := program.Far
+	for _, instr := range instrs {
+		strongest = max(strongest, r.Influence(instr))
+	}
+	return int(program.Direct - strongest)
 }
 
 // Named returns the rule of that name.
@@ -157,8 +166,7 @@ func bodiesOf(tree []program.Edge) (bodies []*program.Body) {
 
 // hazard places a hazard at an instruction.
 func hazard(r *program.Reach, body *program.Body, instr ssa.Instruction, what string) Hazard {
-	influence := r.Influence(instr)
-	return Hazard{Body: body, Pos: Start(r.Program, instr), What: what, Far: influence == program.Far || influence == program.Unknown}
+	return Hazard{Body: body, Pos: Start(r.Program, instr), What: what, Distance: distance(r, instr)}
 }
 
 // Start returns where the source of an instruction begins, as far as that is on the instruction's line.
