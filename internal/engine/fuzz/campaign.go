@@ -33,14 +33,15 @@ type campaign struct {
 	scriptFailures []result.Outcome
 	warnedOfBound  bool // a failure was left out because of mostFinds
 
-	mutex        sync.Mutex // guards the rest
-	pool         *pool
-	passed       map[int]bool   // for each entry that has been judged, by its id, whether it passed
-	fileOf       map[int]string // for each entry that came from the corpus, by its id
-	corpusFiles  []string       // all that the corpus had at the start
-	stats        result.Search
-	judgingTime  time.Duration // in all, without shrinking
-	inputsMatter bool          // an input has changed a state, or led to a new branch
+	mutex         sync.Mutex // guards the rest
+	pool          *pool
+	passed        map[int]bool   // for each entry that has been judged, by its id, whether it passed
+	fileOf        map[int]string // for each entry that came from the corpus, by its id
+	corpusFiles   []string       // all that the corpus had at the start
+	corpusCrashes bool           // one of those crashes the game as it is now
+	stats         result.Search
+	judgingTime   time.Duration // in all, without shrinking
+	inputsMatter  bool          // an input has changed a state, or led to a new branch
 }
 
 func (f *fuzzer) newCampaign(a assignment) *campaign {
@@ -170,6 +171,7 @@ func (c *campaign) addFiles(ctx context.Context) error {
 			c.corpusFiles = append(c.corpusFiles, file.Path)
 			if entry != nil {
 				c.fileOf[entry.ID] = file.Path
+				c.corpusCrashes = c.corpusCrashes || entry.Crash != nil
 			}
 		} else if err := c.judge(ctx, m, check.All()); err != nil {
 			return err

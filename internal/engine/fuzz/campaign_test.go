@@ -51,6 +51,19 @@ func TestACrashThatWasNotJudgedWaitsInTheCorpus(t *testing.T) {
 	}
 }
 
+func TestACrashDoesNotCostTheCorpusItsFiles(t *testing.T) {
+	g, goldens := hidden(t, "./awkward", "amd64"), t.TempDir()
+	earlier := g.campaign(g.checker("unguarded", goldens), Options{})
+	// These stand for matches that played to their ends before the game had its fault.
+	for _, item := range []byte{10, 20, 30} {
+		must(earlier.writeReplay(t.Context(), earlier.CorpusDir("unguarded")+string(filepath.Separator), replay.Header{}, oneTick(item, 1), 0))
+	}
+	err := g.started(g.checker("unguarded", goldens), Options{}).saveCorpus(t.Context())
+	if left := corpusOf(goldens, "unguarded"); err != nil || len(left) != 3 {
+		t.Errorf("of three files, the corpus still has %v: %v", left, err)
+	}
+}
+
 func TestTheShortestSearchStillJudgesWhatItFinds(t *testing.T) {
 	g := hidden(t, "./awkward", "amd64")
 	report := must(Run(t.Context(), g.checker("unguarded|legal", ""), Options{Seed: 1, Time: time.Microsecond, Out: t.TempDir()}))

@@ -111,7 +111,8 @@ func (c *campaign) saveCorpus(ctx context.Context) (err error) {
 		kept = append(kept, path)
 	}
 	c.stats.Kept = len(kept)
-	if c.pool.overflowed { // A file that the pool had no room for may still be the best at some goal.
+	// A file that the pool had no room for, or that a crash has cut short, may still be the best at some goal.
+	if c.pool.overflowed || c.corpusCrashes {
 		return nil
 	}
 	for _, path := range c.corpusFiles {
