@@ -14,35 +14,30 @@ import (
 	"github.com/samebits/samebits/internal/cli/command"
 	"github.com/samebits/samebits/internal/record/floatops"
 	"github.com/samebits/samebits/internal/sys/printable"
-	"github.com/samebits/samebits/internal/sys/textfile"
 )
 
-func readBridged(path string) (f floatops.Fingerprint, err error) {
-	text, err := textfile.Read(path, maxFileSize)
-	if err != nil {
-		return f, err
-	}
-	switch err := json.Unmarshal(text, &f); {
+// isBridged leaves any error to the parser of the other kind of file.
+func (s savedFile) isBridged() bool {
+	var head struct{ Format string }
+	return json.Unmarshal(s.text, &head) == nil && head.Format == floatops.Format
+}
+
+func (s savedFile) parseBridged() (f floatops.Fingerprint, err error) {
+	switch err := json.Unmarshal(s.text, &f); {
 	case err != nil:
-		return f, fmt.Errorf("%s: %w", path, err)
+		return f, fmt.Errorf("%s: %w", s.path, err)
 	case f.Format != floatops.Format:
-		return f, fmt.Errorf("%s is not of a bridged game, as the other file is, and so has other operations. Save both with `samebits fingerprint --bridge`", path)
+		return f, fmt.Errorf("%s is not of a bridged game, as the other file is, and so has other operations. Save both with `samebits fingerprint --bridge`", s.path)
 	case f.Version != floatops.Version:
-		return f, fmt.Errorf("%s is of version %d, and this release knows version %d", path, f.Version, floatops.Version)
+		return f, fmt.Errorf("%s is of version %d, and this release knows version %d", s.path, f.Version, floatops.Version)
 	}
 	return f, nil
 }
 
-// ofBridge leaves any error to the reader of the other kind of file.
-func ofBridge(path string) bool {
-	f, _ := readBridged(path)
-	return f.Format == floatops.Format
-}
-
 // compareBridged names the operations that differ. It admits nobody, since a sample of operations says too little of an engine.
-func (c compareCmd) compareBridged(w io.Writer) error {
-	a, errA := readBridged(c.A)
-	b, errB := readBridged(c.B)
+func (c compareCmd) compareBridged(w io.Writer, first, second savedFile) error {
+	a, errA := first.parseBridged()
+	b, errB := second.parseBridged()
 	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}

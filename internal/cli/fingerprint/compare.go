@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,15 +24,17 @@ func (compareCmd) Help() string {
 }
 
 func (c compareCmd) Run(streams command.Streams) error {
-	if ofBridge(c.A) || ofBridge(c.B) {
-		return c.compareBridged(streams.Out)
-	}
-	a, err := readFingerprint(c.A)
-	if err != nil {
+	first, errA := readSaved(c.A)
+	second, errB := readSaved(c.B)
+	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
-	b, err := readFingerprint(c.B)
-	if err != nil {
+	if first.isBridged() || second.isBridged() {
+		return c.compareBridged(streams.Out, first, second)
+	}
+	a, errA := first.parse()
+	b, errB := second.parse()
+	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
 	v := verdict{
@@ -43,20 +46,26 @@ func (c compareCmd) Run(streams command.Streams) error {
 	return v.print(streams.Out)
 }
 
-func readFingerprint(path string) (floatprobe.Fingerprint, error) {
-	var f floatprobe.Fingerprint
+// A savedFile is read only once, since it may be a pipe.
+type savedFile struct {
+	path string
+	text []byte
+}
+
+func readSaved(path string) (savedFile, error) {
 	text, err := textfile.Read(path, maxFileSize)
-	if err != nil {
-		return f, err
-	}
-	err = json.Unmarshal(text, &f)
+	return savedFile{path, text}, err
+}
+
+func (s savedFile) parse() (f floatprobe.Fingerprint, err error) {
+	err = json.Unmarshal(s.text, &f)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("not JSON at byte %d (%w), or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark", syntax.Offset, err)
 	} else if err == nil && f.Version <= 0 {
 		err = errors.New(`not a fingerprint: it has no "version"`)
 	}
 	if err != nil {
-		return f, fmt.Errorf("%s: %w\nSave one with `fingerprint --json > FILE`", path, err)
+		return f, fmt.Errorf("%s: %w\nSave one with `fingerprint --json > FILE`", s.path, err)
 	}
 	return f, nil
 }
