@@ -2,9 +2,11 @@ package bridge
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"os"
 	"os/exec"
@@ -19,6 +21,7 @@ import (
 	"github.com/samebits/samebits/internal/run/build"
 	"github.com/samebits/samebits/internal/run/client"
 	"github.com/samebits/samebits/internal/run/launch"
+	"github.com/samebits/samebits/internal/run/target"
 )
 
 // With this as its first argument, the test binary is a game with the fault that its second names.
@@ -32,9 +35,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// lastTick is in the third block of inputs.
+const lastTick = 130
+
 func helloOf(scenario string) message {
 	return message(nil).number(version).bytes([]byte("test")).bytes([]byte("OOPS")).number(0).
-		number(1).bytes([]byte(scenario)).number(0).number(5).number(1).number(0).number(0)
+		number(1).bytes([]byte(scenario)).number(0).number(lastTick).number(2).number(1).number(0)
 }
 
 func playFaultyGame(fault string) {
@@ -73,7 +79,7 @@ func playFaultyGame(fault string) {
 	reply := func(body message) {
 		_, _ = conn.Write(append(newMessage(succeeded), body...).finished())
 		// Output may be read later than the message that follows it, and printing it late has the same effect.
-		if fault == "errs at the end" && tick == 5 {
+		if fault == "errs at the end" && tick == lastTick {
 			time.Sleep(200 * time.Millisecond)
 			fmt.Fprintln(os.Stderr, "OOPS too late")
 		}
@@ -91,9 +97,18 @@ func playFaultyGame(fault string) {
 		expect.Must(io.ReadFull(requests, r.rest))
 		switch request(r.number()) {
 		case startMatch:
+			if fault == "says too much" {
+				reply(message(nil).number(0).number(0))
+			}
 			reply(message(nil).number(0))
+		case giveInputs:
+			r.take(16) // The scenario and the seed.
+			reply(scriptOf(r.number(), r.number()))
 		case stepMatch:
 			tick = r.number()
+			if players := r.number(); players != 2 || !bytes.Equal(r.rest, scriptOf(tick, tick)) {
+				panic("the inputs are not those of the script")
+			}
 			reply(nil)
 		case listState:
 			if tick == 3 {
@@ -102,6 +117,16 @@ func playFaultyGame(fault string) {
 			reply(message(nil).number(itemUint).bytes([]byte("tick")).number(tick))
 		}
 	}
+}
+
+func scriptOf(first, last uint64) (inputs message) {
+	if last > lastTick {
+		panic("the script has ended")
+	}
+	for tick := first; tick <= last; tick++ {
+		inputs = inputs.bytes([]byte{byte(tick), 0}).bytes([]byte{byte(tick), 1})
+	}
+	return inputs
 }
 
 func misbehave(fault string, conn net.Conn, reply func(message)) {
@@ -154,9 +179,10 @@ func TestEachFaultOfAGameGetsAClearError(t *testing.T) {
 		"fails":                `^tick 3: the game failed in state: no more ticks` + third,
 		"plays on":             `^tick 3: the game reported an error.*` + third,
 		"starts with an error": `reported an error in hello, and would have played on: OOPS at once`,
-		"errs at the end":      `^tick 5: the game reported an error in step, and would have played on: OOPS too late`,
+		"errs at the end":      `^tick 130: the game reported an error in step, and would have played on: OOPS too late`,
 		"hides its errors":     `its standard error does not reach samebits`,
 		"sends text":           `^tick 3: the game's message for state makes no sense: its size in bytes is \d+, past the limit of 67108864` + third,
+		"says too much":        `message for start makes no sense: it has 8 bytes too many`,
 		"sends half":           `^tick 3: .* makes no sense: it is cut short`,
 		"sends a new type":     `^tick 3: .* unknown type 99`,
 		"ends too much":        `^tick 3: .* ends a scope that it has not begun`,
@@ -170,12 +196,33 @@ func TestEachFaultOfAGameGetsAClearError(t *testing.T) {
 			}
 			w, err := open(t, timeout, os.Args[0], gameFlag, fault)
 			if err == nil {
-				_, err = w.Trace(t.Context(), w.Scenarios[0], 5)
+				_, err = w.Trace(t.Context(), w.Scenarios[0], lastTick)
 			}
 			if !regexp.MustCompile(want).MatchString(fmt.Sprint(err)) {
 				t.Errorf("got %v, want %s", err, want)
 			}
 		})
+	}
+}
+
+func TestASessionStartsTheGameAgainAfterACrash(t *testing.T) {
+	start := starter{launch.Detect(t.Context(), runtime.GOOS, runtime.GOARCH, nil).Plan(t.Context(), target.Target{GOARCH: runtime.GOARCH}),
+		launch.Program{Path: os.Args[0], Args: []string{gameFlag, "has none"}}, time.Minute}
+	s := session{start: func() (*game, error) { return start.start(t.Context(), nil) }}
+	defer s.close()
+	first := s.running()
+	if s.running() != first {
+		t.Error("a game that was running was replaced")
+	}
+	if err := first.call(newMessage(stepMatch).number(1).number(0), nil); err == nil || s.running() == first {
+		t.Errorf("the game is the same after %v", err)
+	}
+}
+
+func TestAFingerprintTellsAllResultsApartButNaNs(t *testing.T) {
+	digest := func(bits uint64) string { return digestResults(message(nil).number(0).number(bits)) }
+	if nan := math.Float64bits(math.NaN()); digest(nan) != digest(nan|1<<63|2) || digest(0) == digest(1<<63) || digest(nan) == digest(0) {
+		t.Error("the digests of NaNs differ, or those of other results agree")
 	}
 }
 
