@@ -176,7 +176,11 @@ func (d direct) Start(ctx context.Context, program Program) (Process, error) {
 	if err := start(cmd); err != nil {
 		return Process{}, err
 	}
+	// A child that has left the process group survives the kill, and may hold the output open for ever.
+	const lastWordsTime = 2 * time.Second
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(lastWordsTime, func() { _ = stdout.Close() }) })
 	return Process{stdin, stdout, func() Exit {
+		defer stopWatching()
 		_ = cmd.Wait()   // the state says it better
 		_ = cmd.Cancel() // This ends the children that it has left, and fails if there are none.
 		return newExit(cmd.ProcessState, printed)
@@ -215,4 +219,13 @@ func Goroutine(ctx context.Context, main func(stdin io.Reader, stdout io.Writer)
 		main(in, out)
 	}()
 	return Process{stdin, stdout, func() Exit { return Exit{Signal: "the end of its goroutine"} }}
+}
+
+// AwaitedGoroutine is [Goroutine] for a function that has something to clean up, and so must end with the context.
+// The process's Wait waits for it, and gives what it returns.
+func AwaitedGoroutine(ctx context.Context, main func(stdin io.Reader, stdout io.Writer) Exit) Process {
+	ended := make(chan Exit, 1)
+	process := Goroutine(ctx, func(in io.Reader, out io.Writer) { ended <- main(in, out) })
+	process.Wait = func() Exit { return <-ended }
+	return process
 }

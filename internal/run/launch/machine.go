@@ -80,6 +80,11 @@ func (m *Machine) onClose(closer func()) {
 	m.closers = append(m.closers, closer)
 }
 
+// WithoutRunners returns the machine as it is without the user's runners. It is for the host's target, which leaves nothing to close.
+func (m *Machine) WithoutRunners() *Machine {
+	return &Machine{GOOS: m.GOOS, GOARCH: m.GOARCH, Processor: m.Processor, AMD64Level: m.AMD64Level, Emulators: m.Emulators, Ask: m.Ask}
+}
+
 // Host returns the target that the go command builds for by default, or that of the first adopted executable.
 func (m *Machine) Host() target.Target {
 	if m.Adopted != nil {

@@ -26,17 +26,12 @@ func (m *Machine) onWeb(t target.Target) Plan {
 	}
 	// A browser takes seconds to start, which is worth waiting out a build for.
 	hosts := &Wasm{idleTime: 30 * time.Second, start: func(ctx context.Context, program Program) (Process, error) {
-		ended := make(chan error, 1)
-		process := Goroutine(ctx, func(in io.Reader, out io.Writer) {
-			ended <- browser.Host(ctx, web.Site{Binary: program.Path, Glue: program.Glue, Data: program.Data}, in, out)
-		})
-		process.Wait = func() Exit {
-			if err := <-ended; err != nil {
+		return AwaitedGoroutine(ctx, func(in io.Reader, out io.Writer) Exit {
+			if err := browser.Host(ctx, web.Site{Binary: program.Path, Glue: program.Glue, Data: program.Data}, in, out); err != nil {
 				return Exit{Code: -1, Signal: err.Error()}
 			}
 			return Exit{Code: -1, Signal: "the closing of its browser"}
-		}
-		return process, nil
+		}), nil
 	}}
 	m.onClose(hosts.Close)
 	return Plan{Launcher: hosts, Runner: Browser, Unproven: "The browser is " + browser.Path + ", and " + browser.Variable + " names another"}

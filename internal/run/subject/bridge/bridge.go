@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 	"time"
 
 	"github.com/samebits/samebits/internal/record/floatops"
@@ -82,19 +81,11 @@ func refusal(ctx context.Context, plan launch.Plan, err error) error {
 
 // startWorker starts one whose game gets some settings.
 func (s starter) startWorker(ctx context.Context, settings []result.Setting) (launch.Process, error) {
-	var running sync.WaitGroup
-	running.Add(1)
-	process := launch.Goroutine(ctx, func(in io.Reader, out io.Writer) {
-		defer running.Done()
+	return launch.AwaitedGoroutine(ctx, func(in io.Reader, out io.Writer) launch.Exit {
 		session := &session{start: func() (*game, error) { return s.start(ctx, settings) }}
 		defer session.close()
 		worker := serve.Worker{Scenarios: session.scenarios, Remote: true, Search: search.WithoutHooks}
 		_ = worker.Serve(in, out) // It fails only once the pipes are closed.
-	})
-	ended := process.Wait
-	process.Wait = func() launch.Exit {
-		running.Wait()
-		return ended()
-	}
-	return process, nil
+		return launch.Exit{}
+	}), nil
 }

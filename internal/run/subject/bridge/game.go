@@ -70,7 +70,7 @@ func (s starter) start(ctx context.Context, settings []result.Setting) (*game, e
 	}()
 
 	const advice = "Start its bridge before anything that waits for a player"
-	wait := s.patience + min(s.patience, client.StartAllowance)
+	wait := g.longPatience()
 	select {
 	case g.conn = <-accept(ctx, listener, secret):
 	case <-g.ended:
@@ -89,6 +89,11 @@ func (s starter) start(ctx context.Context, settings []result.Setting) (*game, e
 		return nil, err
 	}
 	return g, nil
+}
+
+// longPatience is for what takes longer than a tick, such as starting the game or a match.
+func (g *game) longPatience() time.Duration {
+	return g.patience + min(g.patience, client.StartAllowance)
 }
 
 // accept yields the first connection that starts with the secret. Any user of this machine may connect, so none
@@ -143,7 +148,7 @@ func (g *game) ending() string { return launch.Exit{Code: g.exit.Code, Signal: g
 func (g *game) call(m message, read func(*reader)) error {
 	kind, patience := request(binary.LittleEndian.Uint64(m[8:])), g.patience
 	if kind == startMatch || kind == computeOperations {
-		patience += min(patience, client.StartAllowance)
+		patience = g.longPatience()
 	}
 	if len(m) > mostMessageBytes {
 		return g.crash(trace.Erred, "the request %s takes %d bytes, past the limit of %d MiB", requestNames[kind], len(m), mostMessageBytes>>20)

@@ -24,10 +24,10 @@ type session struct {
 	running  sync.WaitGroup
 }
 
-// newSession returns one for a run that no worker makes, and the function that ends it.
-func newSession(ctx context.Context, plan launch.Plan) (s *session, end func()) {
+// newSession also returns the function that ends the session.
+func newSession(ctx context.Context, plan launch.Plan, settings ...result.Setting) (s *session, end func()) {
 	ctx, stop := context.WithCancel(ctx)
-	s = &session{ctx: ctx, plan: plan}
+	s = &session{ctx: ctx, plan: plan, settings: settings}
 	return s, func() {
 		stop()
 		s.running.Wait()
@@ -46,24 +46,18 @@ func (s *session) onEnd(do func()) {
 func newWorker(plan launch.Plan, scenarios []protocol.Scenario, adapt func(s *session, name string) serve.Adapter) *client.Worker {
 	// Waiting for a turn is no hang, so each run keeps its own time.
 	w := client.New(plan, client.Endless, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
-		s := &session{ctx: ctx, plan: plan, settings: settings}
-		worker := serve.Worker{Scenarios: func() (all []sim.Scenario) {
-			for _, sc := range scenarios {
-				all = append(all, sim.Scenario{Name: sc.Name, New: func(uint64) sim.Simulation { return adapt(s, sc.Name) }})
-			}
-			return all
-		}}
-		s.running.Add(1)
-		process := launch.Goroutine(ctx, func(in io.Reader, out io.Writer) {
-			defer s.running.Done()
-			_ = worker.Serve(in, out) // it fails only once the pipes are closed
-		})
-		ended := process.Wait
-		process.Wait = func() launch.Exit {
-			s.running.Wait()
-			return ended()
-		}
-		return process, nil
+		return launch.AwaitedGoroutine(ctx, func(in io.Reader, out io.Writer) launch.Exit {
+			s, end := newSession(ctx, plan, settings...)
+			defer end()
+			worker := serve.Worker{Scenarios: func() (all []sim.Scenario) {
+				for _, sc := range scenarios {
+					all = append(all, sim.Scenario{Name: sc.Name, New: func(uint64) sim.Simulation { return adapt(s, sc.Name) }})
+				}
+				return all
+			}}
+			_ = worker.Serve(in, out) // It fails only once the pipes are closed.
+			return launch.Exit{}
+		}), nil
 	})
 	w.Scenarios, w.IgnoresZone = scenarios, !plan.HeedsTZ()
 	return w
