@@ -15,6 +15,7 @@ import (
 	"github.com/samebits/samebits/internal/engine/explain"
 	"github.com/samebits/samebits/internal/record/result"
 	"github.com/samebits/samebits/internal/report"
+	"github.com/samebits/samebits/internal/run/subject"
 )
 
 type checkCmd struct{ checkFlags }
@@ -70,9 +71,8 @@ type diagnoser func(_ *check.Checker, _ check.Checked, ready func(all, batch exp
 // checkThen runs the checks, has them diagnosed, and puts the report out in every form asked for.
 // An interrupt costs only the diagnoses that were still to come.
 func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, diagnose diagnoser) error {
-	if (f.Cover || f.Profile != "") && (f.Bridge || f.Command) {
-		return errors.New("--cover needs Go code that is built here: for a command, use its language's own tool")
-	}
+	covers := f.Cover || f.Profile != ""
+	f.require(covers, "--cover", subject.Rebuild)
 	options := check.Options{Toolchain: string(f.Go), Seed: f.Seed, Seeds: int(f.Seeds), Shard: check.Shard(f.Shard), Growth: f.HTML != "",
 		Strict: f.Strict, Quick: f.Quick, Record: f.Record}
 	for _, name := range f.Checks {
@@ -85,7 +85,7 @@ func (f checkFlags) checkThen(ctx context.Context, streams command.Streams, diag
 		}
 		// An error here, or a file that can't be written, must not cost the results.
 		var uncovered error
-		if f.Cover || f.Profile != "" {
+		if covers {
 			checked.Report.Coverage, uncovered = cover.Measure(ctx, checker, f.Profile)
 		}
 		text := report.NewStream(streams.Out)

@@ -15,6 +15,7 @@ import (
 	"github.com/samebits/samebits/internal/instrument/revision"
 	"github.com/samebits/samebits/internal/record/evidence"
 	"github.com/samebits/samebits/internal/record/result"
+	"github.com/samebits/samebits/internal/run/subject"
 	"github.com/samebits/samebits/internal/shipped/pinning"
 )
 
@@ -40,12 +41,8 @@ func (explainCmd) Help() string {
 }
 
 func (c explainCmd) Run(ctx context.Context, streams command.Streams) error {
-	if c.Command && (c.Against != "" || c.Fields != nil || c.From != "") {
-		return errors.New("a command is not built here, so leave out --against, --ignore-field and --from: name the other build with --variant")
-	}
-	if c.Bridge && (c.Against != "" || c.Fields != nil) {
-		return errors.New("a bridged game is not built here, so leave out --against and --ignore-field: name the other build with --variant")
-	}
+	c.require(c.Against != "", "--against", subject.Rebuild)
+	c.require(c.Fields != nil, "--ignore-field", subject.Rebuild)
 	if c.Against != "" {
 		if _, err := revision.Resolve(ctx, "", c.Against); err != nil {
 			return fmt.Errorf("--against %s: %w", c.Against, err)
@@ -117,14 +114,13 @@ func (c explainCmd) explainFile(ctx context.Context, streams command.Streams) er
 
 // adoptModeOf takes the package and the pinning from a file that names them, and returns what the user should know of that.
 func (c *explainCmd) adoptModeOf(file *evidence.Evidence) (notes []result.Warning, err error) {
-	if c.Bridge && file.Failure != nil {
-		return nil, errors.New("a bundle needs a game that is built here: name the other machine's build with --variant")
-	}
-	if c.Bridge { // The file may be of the same game in Go.
+	isBundle, wasPinned := file.Failure != nil, file.Pinning == pinning.Pinned
+	c.require(isBundle, "a bundle", subject.Rebuild)
+	c.require(!isBundle, "--from", subject.Drive)
+	if c.Bridge || c.Command { // These take no package, and the file may be of the same game in Go.
 		return nil, nil
 	}
 	c.Package = cmp.Or(c.Package, file.Package)
-	isBundle, wasPinned := file.Failure != nil, file.Pinning == pinning.Pinned
 	switch {
 	case isBundle && c.Pinned && !wasPinned:
 		return nil, errors.New("the bundle is of a plain build: leave out --pinned")

@@ -99,7 +99,8 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 	builder := &fleet.Builder{Subject: opened, Machine: thisMachine(ctx, settings, runners),
 		Pinned: f.Pinned, Timeout: f.Timeout, Progress: progress.New(streams.Err)}
 	defer builder.Progress.Clear()
-	if prebuilt, ok := opened.(subject.Prebuilt); ok {
+	err = what.checkNeeds(opened.About())
+	if prebuilt, ok := opened.(subject.Prebuilt); ok && err == nil {
 		err = f.adopt(ctx, builder.Machine, prebuilt)
 	}
 	if err == nil {

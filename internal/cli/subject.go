@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -29,6 +30,30 @@ type subjectFlags struct {
 	Stderr  bool     `group:"Without scenarios" help:"Compare standard error too."`
 	Output  string   `group:"Without scenarios" placeholder:"FILE" help:"Compare this file too, which each run writes. One that is there already is kept."`
 	Exit    uint8    `name:"expect-exit" group:"Without scenarios" placeholder:"N" help:"The exit code that a program or a command should give on the host (default 0)."`
+
+	needs []need
+}
+
+// A need is what a flag that was given asks of the subject.
+type need struct {
+	flag    string
+	ability subject.Ability
+}
+
+// require has the subject refused, before anything is built or run, if a flag was given and the subject lacks an ability.
+func (f *subjectFlags) require(given bool, flag string, ability subject.Ability) {
+	if given {
+		f.needs = append(f.needs, need{flag, ability})
+	}
+}
+
+func (f subjectFlags) checkNeeds(about subject.About) error {
+	for _, need := range f.needs {
+		if why, lacks := about.Lacks[need.ability]; lacks {
+			return fmt.Errorf("%s does not apply: %s", need.flag, why)
+		}
+	}
+	return nil
 }
 
 // bridgeFlags name a game in another language, for the commands that otherwise take only scenarios.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/samebits/samebits/internal/cli/command"
@@ -13,6 +12,7 @@ import (
 	"github.com/samebits/samebits/internal/record/result"
 	"github.com/samebits/samebits/internal/report"
 	"github.com/samebits/samebits/internal/run/fleet"
+	"github.com/samebits/samebits/internal/run/subject"
 	"github.com/samebits/samebits/sim/replay"
 )
 
@@ -36,10 +36,8 @@ func (c verifyCmd) Run(ctx context.Context, streams command.Streams) error {
 	if err != nil {
 		return err
 	}
-	if c.Bridge && c.Against != "" {
-		return errors.New("a bridged game is not built here, so leave out --against: name the other build with --variant")
-	}
 	what := subjectFlags{Package: pkg, bridgeFlags: c.bridgeFlags}
+	what.require(c.Against != "", "--against", subject.Rebuild)
 	var v *result.Verification
 	if c.Against == "" {
 		err = c.withFleet(ctx, streams, what, c.Targets, func(f fleet.Fleet) (err error) {

@@ -27,16 +27,17 @@ import (
 )
 
 // Measure plays each of a checker's matches on the host. If a profile is named, it writes that for go tool cover.
+// The subject must be built from source.
 func Measure(ctx context.Context, checker *check.Checker, profile string) (_ *result.Coverage, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("--cover: %w", err)
 		}
 	}()
-	source, ok := checker.Subject.(subject.Source)
-	if !ok || checker.Host.Via != "" {
-		return nil, errors.New("it needs Go code that is built here, and runs here without a runner")
+	if checker.Host.Via != "" {
+		return nil, errors.New("it needs a host that runs here without a runner")
 	}
+	source := checker.Subject.(subject.Source)
 	checker.Progress.Expect(1)
 	defer checker.Progress.Begin("measure coverage")()
 	index := statements.OfSteps(source)
