@@ -100,7 +100,8 @@ func (p *Peer) meet(a arrival, local handshake.Hello) (over bool, err error) {
 
 // answer replies to a greeting that asks for it. That can be needed after the match has started here.
 func (p *Peer) answer(a arrival) (stage byte, hello []byte, ok bool) {
-	if stage, hello, ok = parseGreeting(a.data); ok && stage == asking {
+	stage, hello, ok = parseGreeting(a.data)
+	if ok && stage == asking {
 		p.wires[a.player].send(greeting(answering, p.hello))
 	}
 	return stage, hello, ok

@@ -77,7 +77,8 @@ func (p *packet) addRun(name int, owner *player, after, room int) int {
 		}
 		p.inputs, left = append(p.inputs, input), left-len(input)-inputOverhead
 	}
-	if run.inputs = p.inputs[start:]; len(run.inputs) == 0 {
+	run.inputs = p.inputs[start:]
+	if len(run.inputs) == 0 {
 		return room
 	}
 	p.runs = append(p.runs, run)

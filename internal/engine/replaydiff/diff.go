@@ -63,7 +63,8 @@ func Compare(ctx context.Context, a, b *evidence.Evidence, locals []*client.Work
 
 func (d *comparison) judge(ctx context.Context, locals []*client.Worker) error {
 	a, b := d.sides[0].Evidence, d.sides[1].Evidence
-	if d.Mismatch = mismatch(a, b); d.Mismatch != "" {
+	d.Mismatch = mismatch(a, b)
+	if d.Mismatch != "" {
 		if a.Kind == result.KindSnapshot && b.Kind == result.KindSnapshot {
 			fields := onEqualTerms(d.sides, a.States[0].Fields, b.States[0].Fields)
 			d.Divergence = result.CompareAll(a.States[0].Tick, fields[0], fields[1])

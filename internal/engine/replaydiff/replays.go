@@ -65,7 +65,8 @@ func (d *comparison) replayOn(ctx context.Context, w *client.Worker) (result.Loc
 		if last := min(goal, recording.Ticks); i == 0 || last != run.until || d.inputsMayDiffer(last) {
 			run = replayed{recording: recording, until: last}
 			run.Trace, err = w.Trace(ctx, recording.Match(), last)
-			if run.crash, _ = trace.AsCrash(err); err != nil && run.crash == nil {
+			run.crash, _ = trace.AsCrash(err)
+			if err != nil && run.crash == nil {
 				return outcome, err
 			}
 		}

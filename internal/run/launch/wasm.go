@@ -90,7 +90,8 @@ func (w *Wasm) Start(ctx context.Context, program Program) (Process, error) {
 		defer toStdout.Close()
 		defer stopWatching()
 		var reusable bool
-		if exit, reusable = run.relay(toStdout, program.alsoStderr(io.Discard)); reusable {
+		exit, reusable = run.relay(toStdout, program.alsoStderr(io.Discard))
+		if reusable {
 			w.keep(host)
 		}
 	}()

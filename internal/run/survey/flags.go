@@ -52,7 +52,8 @@ func buildSettings(p *build.Package) []environ.Setting {
 			settings = append(settings, environ.Setting{Variable: name, Value: os.Getenv(string(name))})
 		}
 	}
-	if settings = slices.DeleteFunc(settings, func(s environ.Setting) bool { return s.Value == "" || s.Value == usualCFlags }); len(settings) == 0 {
+	settings = slices.DeleteFunc(settings, func(s environ.Setting) bool { return s.Value == "" || s.Value == usualCFlags })
+	if len(settings) == 0 {
 		return nil
 	}
 	return settings

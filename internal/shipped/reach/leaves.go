@@ -40,7 +40,8 @@ func Leaves(root any) []Leaf {
 		add := func(step, field string, inner reflect.Value) {
 			next := Leaf{Path: strings.TrimPrefix(leaf.Path+step, "."), Field: cmp.Or(field, leaf.Field), value: inner, holder: leaf.holder}
 			// What is in a map or an interface is a copy, until a pointer or a slice leads out of it.
-			if next.inCopy = !inner.CanAddr() || leaf.inCopy && (v.Kind() == reflect.Struct || v.Kind() == reflect.Array); !next.inCopy {
+			next.inCopy = !inner.CanAddr() || leaf.inCopy && (v.Kind() == reflect.Struct || v.Kind() == reflect.Array)
+			if !next.inCopy {
 				next.holder = inner
 			}
 			queue = append(queue, next)

@@ -25,7 +25,8 @@ func parseAll(pkg *build.Package, names ...[]string) (files []sourceFile) {
 		var readErr, parseErr error
 		file.text, readErr = os.ReadFile(file.path)
 		file.File, parseErr = parser.ParseFile(token.NewFileSet(), file.path, append([]byte{}, file.text...), 0)
-		if file.broken = readErr != nil || parseErr != nil; file.broken {
+		file.broken = readErr != nil || parseErr != nil
+		if file.broken {
 			file.Decls = nil
 		}
 		files = append(files, file)
