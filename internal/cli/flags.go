@@ -88,6 +88,7 @@ func (f playFlags) withBuilder(ctx context.Context, streams command.Streams, wha
 	if err != nil {
 		return err
 	}
+	what.require(f.Pinned, "--pinned", subject.Rebuild)
 	opened, err := what.open(ctx)
 	if err != nil {
 		return err
