@@ -138,11 +138,17 @@ func Fields(w io.Writer, d result.Divergence, most int) {
 }
 
 func distance(f result.Field) string {
+	// Floats that are further apart differ at a glance, and a count of up to twenty digits would only hide them.
+	const mostULPs = 1_000_000
 	var parts []string
 	if f.Distance != 0 {
 		parts = append(parts, fmt.Sprintf("%.3g apart", f.Distance))
 	}
-	if f.ULPs != nil {
+	switch {
+	case f.ULPs == nil:
+	case *f.ULPs > mostULPs:
+		parts = append(parts, ">1e6 ulp")
+	default:
 		parts = append(parts, fmt.Sprintf("%d ulp", *f.ULPs))
 	}
 	return strings.Join(parts, ", ")

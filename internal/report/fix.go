@@ -92,7 +92,7 @@ func Unportable(w io.Writer, plan result.Rewrite, left result.Vet, dir string) {
 func ResultsChanged(w io.Writer, updates []string) {
 	fmt.Fprintln(w, "\nThe code now gives other results than before on some targets, so older replays and older builds may not agree with it.")
 	if len(updates) > 0 {
-		fmt.Fprintln(w, "The goldens need an update, and PerFloatClass can go from scenarios that pass above:")
+		fmt.Fprintln(w, "A scenario that passes above needs neither PerFloatClass nor --pinned. Now update the goldens:")
 	}
 	for _, command := range updates {
 		fmt.Fprintln(w, " ", printable.Line(command))

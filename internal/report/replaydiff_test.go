@@ -11,7 +11,7 @@ func TestReplayDiffGivesTheFilesTheVerdictAndTheCauses(t *testing.T) {
 	d := &result.ReplayDiff{
 		Status: result.Fail, Agreed: 100, Divergence: result.At(200),
 		Files: [2]result.ReplayFile{
-			{Path: "a", Kind: result.KindDesyncReport, Player: 1, Scenario: "duel", Seed: 7, Tick: 210, Build: "v1", Ending: "desync\x1b"},
+			{Path: "a", Kind: result.KindDesyncReport, Player: 1, Scenario: "duel", Seed: 7, Tick: 210, Cut: true, Build: "v1", Ending: "desync\x1b"},
 			{Path: "b", Kind: result.KindReplay, Scenario: "duel", Seed: 7, Tick: 205, Cut: true, OS: "linux", Arch: "arm64", Go: "go1.26.0"},
 		},
 		Inputs: &result.InputComparison{Same: true, Tick: 205},

@@ -38,7 +38,7 @@ func describeReplayFile(f result.ReplayFile) string {
 		ticks = fmt.Sprintf("no replay (%s)", f.Lost)
 	case f.Kind == result.KindSnapshot:
 		ticks = fmt.Sprintf("tick %d", f.Tick)
-	case f.Cut:
+	case f.Cut && f.Kind != result.KindDesyncReport: // A report is written in the middle of a match, so its replay has no end.
 		ticks = fmt.Sprintf("cut off after tick %d", f.Tick)
 	}
 	text := fmt.Sprintf("%s: %s of %s, seed %d, %s", f.Path, kind, f.Scenario, f.Seed, ticks)

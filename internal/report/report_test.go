@@ -99,6 +99,29 @@ func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
 	}
 }
 
+func TestOnlyFloatsThatAreNearGetACountOfULPs(t *testing.T) {
+	for ulps, want := range map[uint64]string{1: "1 ulp", 1_000_000: "1000000 ulp", 4608015775890292292: ">1e6 ulp"} {
+		if got := distance(result.Field{ULPs: &ulps}); got != want {
+			t.Errorf("%d steps apart: got %q, want %q", ulps, got, want)
+		}
+	}
+}
+
+func TestUpdateCountsUnchangedGoldensIfThereAreAny(t *testing.T) {
+	added, kept := result.File{Name: "a.golden", Action: result.Added}, result.File{Name: "b.golden", Action: result.Unchanged}
+	for want, files := range map[string][]result.File{
+		"added    a.golden\n":              {added},
+		"added    a.golden\n1 unchanged\n": {added, kept},
+		"0 unchanged\n":                    {},
+	} {
+		var out strings.Builder
+		fileLines(&out, files)
+		if out.String() != want {
+			t.Errorf("got %q, want %q", &out, want)
+		}
+	}
+}
+
 func TestHTML(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new folder", "report.html")
 	if err := WriteHTML(path, hostileSample(t)); err != nil {

@@ -260,7 +260,9 @@ func fileLines(w io.Writer, files []result.File) {
 			fmt.Fprintln(w, "  "+printable.Line(change))
 		}
 	}
-	fmt.Fprintf(w, "%d unchanged\n", unchanged)
+	if unchanged > 0 || len(files) == 0 {
+		fmt.Fprintf(w, "%d unchanged\n", unchanged)
+	}
 	for _, note := range slices.Sorted(maps.Keys(notes)) {
 		fmt.Fprintf(w, "%s for %d of those: %s\n", yellow("NOTE"), notes[note], note)
 	}
