@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -15,7 +16,7 @@ import (
 // findZeroDivisions finds the conversions to signed integers that a division by zero can feed.
 func findZeroDivisions(r *program.Reach) (hazards []Hazard) {
 	for body, conversion := range openConversions(r, false) {
-		division := zeroDivision(r, conversion.X)
+		division := cmp.Or(zeroDivision(r, conversion.X, false), zeroDivision(r, conversion.X, true))
 		if division == nil {
 			continue
 		}
@@ -29,9 +30,11 @@ func findZeroDivisions(r *program.Reach) (hazards []Hazard) {
 }
 
 // zeroDivision returns the nearest division of floats that v is computed from and whose divisor can be zero, or nil.
-func zeroDivision(r *program.Reach, v ssa.Value) (division *ssa.BinOp) {
+// The search takes a coordinate of one vector for that of any other. So if it goes through vectors, only a division that
+// is near the state counts, or one on the radar would be blamed for every unit's cell.
+func zeroDivision(r *program.Reach, v ssa.Value, throughVectors bool) (division *ssa.BinOp) {
 	program.Traverse([]ssa.Value{v}, func(v ssa.Value) []ssa.Value {
-		if division != nil || !is(v.Type(), types.IsFloat) {
+		if division != nil || !is(v.Type(), types.IsFloat) || isCoordinate(v) && !throughVectors {
 			return nil
 		}
 		switch v := v.(type) {
@@ -39,7 +42,8 @@ func zeroDivision(r *program.Reach, v ssa.Value) (division *ssa.BinOp) {
 			if v.Op != token.QUO {
 				return []ssa.Value{v.X, v.Y}
 			}
-			if (zeroSearch{r, map[ssa.Value]bool{}}).finds(v.Y, v.Block(), false) {
+			counts := !throughVectors || r.Influence(v) >= program.Near
+			if counts && (zeroSearch{r, map[ssa.Value]bool{}}).finds(v.Y, v.Block(), false) {
 				division = v
 			}
 			return []ssa.Value{v.X}
@@ -62,6 +66,16 @@ func zeroDivision(r *program.Reach, v ssa.Value) (division *ssa.BinOp) {
 		return sourcesOf(r, v)
 	})
 	return division
+}
+
+// isCoordinate reports whether v is read from a struct that holds nothing but floats.
+func isCoordinate(v ssa.Value) bool {
+	field := cmp.Or(program.Loaded(v), v)
+	if program.FieldOf(field) == nil {
+		return false
+	}
+	owner := program.Pointee(program.Outer(field).Type()).Underlying().(*types.Struct)
+	return !slices.ContainsFunc(slices.Collect(owner.Fields()), func(f *types.Var) bool { return !is(f.Type(), types.IsFloat) })
 }
 
 // sourcesOf returns the values that a number is a copy of, but for its sign and its type. It is nil if they are not known.
