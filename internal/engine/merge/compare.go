@@ -184,8 +184,14 @@ func (p *playedMatch) compare(r run, sides []side) (result.Result, bool) {
 	if r.suspect && r.Explain != "" && r.Report.Unit == "" {
 		verdict.Command = explainFrom(r.Explain, r.Path)
 	}
+	if r.Report.Unit == result.ProgramUnit && r.Hashes.Inputs != usual[0].Hashes.Inputs {
+		return verdict.Failed(result.Diverged, calledUnalike), true
+	}
 	return verdict.Failed(result.Diverged, whoAgrees(sides)), true
 }
+
+const calledUnalike = "the two were not called alike, so either the machines differ, or that is the work of " +
+	"the arguments, the input, --ignore, --stderr or --output. Do not update the golden before you know which"
 
 // explainFrom adds a record to a command line of explain's. What follows -- there belongs to the game.
 func explainFrom(line, record string) string {
