@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -59,6 +60,7 @@ func findLoss(ctx context.Context, q *inquiry) error {
 		q.conclude(result.CauseSnapshot, "a restore changes %s", paths(guilty))
 	case first.Shared:
 		q.conclude(result.CauseSnapshot, "the saved value shares %s with the running game", paths(guilty))
+		first.Field = cmp.Or(first.Reference, first.Field) // What must be copied is the slice, and not a number in it.
 		q.Fix = "copy " + fieldName(first) + " in Save and in Load, as with slices.Clone or maps.Clone, or use sim/rewind"
 	case first.Rounded:
 		q.conclude(result.CauseSnapshot, "a restore rounds %s", paths(guilty))

@@ -16,6 +16,8 @@ import (
 type Leaf struct {
 	Path  string
 	Field string // the innermost struct field on its path, as in (game.Unit).speed
+	// Reference is the field with the last pointer, slice or map on its path, as in (game.Game).units. It is "" if there is none.
+	Reference string
 
 	bits  uint64
 	text  string
@@ -39,6 +41,10 @@ func Leaves(root any) []Leaf {
 		v := leaf.value
 		add := func(step, field string, inner reflect.Value) {
 			next := Leaf{Path: strings.TrimPrefix(leaf.Path+step, "."), Field: cmp.Or(field, leaf.Field), value: inner, holder: leaf.holder}
+			next.Reference = leaf.Reference
+			if v.Kind() == reflect.Pointer || v.Kind() == reflect.Slice || v.Kind() == reflect.Map || inner.Kind() == reflect.Map {
+				next.Reference = next.Field
+			}
 			// What is in a map or an interface is a copy, until a pointer or a slice leads out of it.
 			next.inCopy = !inner.CanAddr() || leaf.inCopy && (v.Kind() == reflect.Struct || v.Kind() == reflect.Array)
 			if !next.inCopy {

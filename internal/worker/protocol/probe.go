@@ -57,6 +57,8 @@ type Change struct {
 
 	Rounded bool `json:"rounded,omitempty"` // it is a float that is nearly what it was
 	Shared  bool `json:"shared,omitempty"`  // the saved value reaches the same memory
+
+	Reference string `json:"reference,omitempty"` // the field with the last pointer, slice or map that leads to the value
 }
 
 // Event is a statement that has run.

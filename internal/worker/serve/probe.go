@@ -69,7 +69,7 @@ func (p *probe) note(tick int, changes []reach.Change) {
 		before, after := change.Before, change.After
 		a, b := before.Float(), after.Float()
 		p.seen.Changes = append(p.seen.Changes, protocol.Change{Field: change.Field, Path: before.Path, Tick: tick, Before: before.String(), After: after.String(),
-			Rounded: math.Abs(a-b) < math.Abs(a)/1000, Shared: shared[before.Address()]})
+			Rounded: math.Abs(a-b) < math.Abs(a)/1000, Shared: shared[before.Address()], Reference: before.Reference})
 	}
 }
 
