@@ -259,9 +259,15 @@ func (p playedFile) withoutStandIn(ctx context.Context) error {
 		}
 	}
 	p.adviseWithoutStandIn(ctx, p.file.Fingerprint)
-	switch {
+	switch then, now := p.file.Origin, p.report.Origin; {
+	case then.Commit != "" && then.Commit != now.Commit:
+		p.addAdvice(fmt.Sprintf("check out commit %.10s, which the record is of, and explain it again", then.Commit))
+	case then.Commit != "" && (then.Modified || now.Modified):
+		p.addAdvice(fmt.Sprintf("the record is of commit %.10s too, but one side has changes that are not committed: put those aside", then.Commit))
 	case p.anyFailed():
 		p.addAdvice("mend the other failure first, which may be what the player met")
+	case then.Commit != "":
+		p.addAdvice("the record is of this commit, so look at what else that machine had: its data, its variables and its build flags")
 	case p.file.Build != "":
 		p.addAdvice(fmt.Sprintf("check out the player's build, %q, and look for a change to the game from outside Step", p.file.Build))
 	default:

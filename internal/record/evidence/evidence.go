@@ -31,6 +31,8 @@ type Evidence struct {
 	Pinning        pinning.Kind
 	Class          string // the float class that a golden is for, if it is for one
 
+	Origin result.Origin // of a record: the commit that was checked
+
 	Recording *protocol.Recording // the inputs, if they were recorded
 	Scripted  bool                // the inputs were those of the scenario's own script
 	Ticks     int                 // for which the inputs are known

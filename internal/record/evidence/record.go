@@ -142,5 +142,7 @@ func parseRecordAsEvidence(text []byte) (*Evidence, error) {
 	if r.Suspect() < 0 {
 		return nil, errors.New("no match got to its end on the machine of this record: samebits merge shows its failures")
 	}
-	return r.Runs[r.Suspect()].Evidence(), nil
+	e := r.Runs[r.Suspect()].Evidence()
+	e.Origin = r.Report.Origin
+	return e, nil
 }
