@@ -133,7 +133,7 @@ func (q *inquiry) concludeSamePlay(fields *fielddigest.Changes) {
 	q.outcome.Reason, q.outcome.Message = result.LayoutChanged, ""
 	q.conclude(result.CauseCodeChange, "the same behaviour, in another layout")
 	if q.outcome.Check == result.Golden {
-		q.Fix = q.updateAdvice("it is safe to run: ", false)
+		q.Fix = q.updateAdvice("if you made that change, it is safe to run: ", false)
 	}
 }
 

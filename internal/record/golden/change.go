@@ -24,8 +24,12 @@ func (s Set) judgeChange(r result.Finding, run Run, all []Run) result.Finding {
 	since, _ := changesSince(stored, run)
 	r.SameCode = since.SameCode && since.Edited == nil && !since.OnlyGo()
 	if r.Changes.SamePlay() && !since.SameCode && since.Build == "" {
-		if s.OneOfMany {
+		switch {
+		case s.OneOfMany:
 			return r.Failed(result.LayoutChanged, SamePlay+awaitMerge)
+		case len(all) <= 1:
+			return r.Failed(result.LayoutChanged, SamePlay+". No other target was checked, so this machine may be the only one with that layout. "+
+				"If you made the change, it is safe to run: "+s.Update)
 		}
 		return r.Failed(result.LayoutChanged, SamePlay+". So it is safe to run: "+s.Update)
 	}
