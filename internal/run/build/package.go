@@ -139,12 +139,26 @@ func (p *Package) load(ctx context.Context) (err error) {
 	}
 	switch p.Listed = roots[0]; {
 	case p.Error != nil && p.Name == "":
-		return fmt.Errorf("can't load %s: %s\nName the package by a path that starts with a dot, as in ./scenarios, or . for this folder", p.Pattern, p.Error.Err)
+		return fmt.Errorf("can't load %s: %s\n%s", p.Pattern, p.Error.Err, p.adviseOnMissing())
 	case p.Error != nil:
 		return fmt.Errorf("can't load %s: %s", p.Pattern, p.Error.Err)
 	}
 	p.noteImports()
 	return nil
+}
+
+// adviseOnMissing gives the way on for a pattern that names no package.
+func (p *Package) adviseOnMissing() string {
+	root := filepath.Dir(p.Settings.GOMOD)
+	_, errHere := os.Stat(filepath.Join(p.Go.Dir, p.Pattern))
+	_, errAtRoot := os.Stat(filepath.Join(root, p.Pattern))
+	switch {
+	case errHere != nil && errAtRoot == nil && strings.HasPrefix(p.Pattern, "."):
+		return "It is at the module's root, so run samebits in " + root
+	case p.Pattern == "./scenarios":
+		return "Run samebits init to write a first scenario, or name the package that has Scenarios. With --program or --test, none is needed"
+	}
+	return "Name the package by a path that starts with a dot, as in ./scenarios, or . for this folder"
 }
 
 // Reload learns what a recipe for the package itself is built from, which for a test is more than the package is.
