@@ -38,7 +38,8 @@ type (
 const buildHelp = `Usage: samebits build [go build arguments]
 
 Run go build with fused multiply-add and the assembly of package math turned off,
-and verify that both took effect. Your own -gcflags, -overlay and GOFLAGS are kept.
+and verify that both took effect. Floats then also convert to integers as on arm64.
+Your own -gcflags, -overlay and GOFLAGS are kept.
 Set GOOS and GOARCH to cross-compile. For the arguments, see "go help build".
 
 Examples:

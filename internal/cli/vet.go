@@ -20,8 +20,8 @@ import (
 
 type vetCmd struct {
 	Packages []string `arg:"" optional:"" help:"Packages that hold simulations or scenarios (default ./...), or with --program or --test, any packages (default .)."`
-	Pinned   bool     `help:"The game is built with samebits build, which cures fusion and package math."`
-	Enable   []string `placeholder:"RULE" help:"Run these opt-in rules too: float-to-int, integer-assembly."`
+	Pinned   bool     `help:"The game is built with samebits build, which cures fusion, package math and conversions to integers."`
+	Enable   []string `placeholder:"RULE" help:"Run these opt-in rules too: float, float-to-int, integer-assembly."`
 	Disable  []string `placeholder:"RULE" help:"Leave out these rules. Each finding ends with its rule's name."`
 	JSON     bool     `help:"Print the findings as JSON."`
 
