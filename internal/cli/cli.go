@@ -42,7 +42,7 @@ type grammar struct {
 	Exec        execCmd        `cmd:"" passthrough:"" help:"Pin the go commands that another tool runs."`
 	Audit       auditCmd       `cmd:"" help:"List the fused instructions and math assembly in a binary."`
 	Replay      replayCmd      `cmd:"" help:"Record and verify replays."`
-	Diff        diffCmd        `cmd:"" help:"Compare two snapshots, replays or desync reports."`
+	Diff        diffCmd        `cmd:"" help:"Compare two snapshots, replays, desync reports, bundles or goldens."`
 	Fingerprint fingerprintCmd `cmd:"" help:"Print how a bridged game's runtime computes with floats."`
 	Vet         vetCmd         `cmd:"" help:"Find nondeterministic lines without running anything."`
 }

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -65,6 +66,7 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	case err != nil:
 		name := p.Name
 		if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil {
+			err = adviseTwoDashes(err, args, failed.Context.Flags())
 			if command := failed.Context.Selected(); command != nil && slices.Contains(args, command.Name) { // and not only the default
 				name = command.FullPath()
 			}
@@ -85,6 +87,20 @@ func (p Program[Grammar]) Main(args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Lines(err.Error()))
 	return 2
+}
+
+// adviseTwoDashes replaces the error for a flag that is written with one dash, as the go command's are.
+func adviseTwoDashes(err error, args []string, flags []*kong.Flag) error {
+	for _, arg := range args {
+		written, _, _ := strings.Cut(arg, "=")
+		if written == "--" {
+			break
+		}
+		if slices.ContainsFunc(flags, func(flag *kong.Flag) bool { return written == "-"+flag.Name }) {
+			return fmt.Errorf("%s needs two dashes: -%[1]s", written)
+		}
+	}
+	return err
 }
 
 // untilInterrupted turns each usual way of ending a command into the end of a context, so that the

@@ -254,7 +254,8 @@ func (p *playedMatch) reword(own result.Result) result.Result {
 	case own.Cause != result.CauseCodeChange && (own.Cause != "" || own.SameCode):
 		return own // The machine has found more than a change of code, and others may share its circumstances.
 	case machines == 1:
-		return own.Failed(own.Reason, "it differs from the golden, and no other machine has played it: either the code changed, or this machine is the odd one")
+		return own.Failed(own.Reason, "it differs from the golden, and no other machine has played it: either the code changed, or this machine is the odd one. "+
+			"Merge another machine's record too, or run check without --record")
 	case own.Reason == result.LayoutChanged:
 		return own.Failed(own.Reason, fmt.Sprintf("%s, on all %d machines. So it is safe to run: %s", golden.SamePlay, machines, r.Update))
 	default:
