@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -15,6 +14,8 @@ type Body struct {
 	Func   *ssa.Function
 	Global *ssa.Global // if it is an initialiser
 	Instrs []ssa.Instruction
+
+	declared token.Pos // within the declaration that an initialiser is written as
 }
 
 // Body returns the body of a function that has code.
@@ -55,65 +56,6 @@ func (b *Body) Name() string {
 // startsPackage reports whether the body is a package's whole initialisation.
 func (b *Body) startsPackage() bool {
 	return b.Global == nil && b.Func.Synthetic == "package initializer"
-}
-
-// initialisers returns the code that gives a package variable its first value.
-func (p *Program) initialisers(global *ssa.Global) (bodies []*Body) {
-	start := global.Pkg.Func("init")
-	if start == nil || start.Blocks == nil {
-		return nil
-	}
-	if p.bodies[global] == nil {
-		p.bodies[global] = &Body{Func: start, Global: global, Instrs: feeding(p.Body(start).Instrs, global)}
-	}
-	bodies = append(bodies, p.bodies[global])
-	for _, instr := range p.Body(start).Instrs {
-		if call, ok := instr.(*ssa.Call); ok {
-			if fn := call.Call.StaticCallee(); fn != nil && strings.HasPrefix(fn.Name(), "init#") && p.fills(fn, global, map[*ssa.Function]bool{}) {
-				bodies = append(bodies, p.Body(fn))
-			}
-		}
-	}
-	return bodies
-}
-
-// feeding picks the instructions that are joined, by the values that they share, to a store to global.
-func feeding(instrs []ssa.Instruction, global *ssa.Global) []ssa.Instruction {
-	var stores []ssa.Instruction
-	for _, instr := range instrs {
-		if store, ok := instr.(*ssa.Store); ok && Outermost(store.Addr) == global {
-			stores = append(stores, store)
-		}
-	}
-	joined := Traverse(stores, func(instr ssa.Instruction) []ssa.Instruction {
-		neighbours := operandsOf[ssa.Instruction](instr)
-		if value, ok := instr.(ssa.Value); ok {
-			neighbours = append(neighbours, *value.Referrers()...)
-		}
-		return neighbours
-	})
-	return slices.DeleteFunc(slices.Clone(instrs), func(instr ssa.Instruction) bool { return !joined[instr] })
-}
-
-// fills reports whether fn, or a function that it names, writes to global or hands it to a call.
-func (p *Program) fills(fn *ssa.Function, global *ssa.Global, seen map[*ssa.Function]bool) bool {
-	if seen[fn] || fn.Pkg != global.Pkg {
-		return false
-	}
-	seen[fn] = true
-	return slices.ContainsFunc(p.Body(fn).Instrs, func(instr ssa.Instruction) bool {
-		switch instr := instr.(type) {
-		case *ssa.Store:
-			return Outermost(instr.Addr) == global
-		case *ssa.MapUpdate:
-			return Outermost(instr.Map) == global
-		case *ssa.Call:
-			callee := instr.Call.StaticCallee()
-			return callee != nil && p.fills(callee, global, seen) ||
-				slices.ContainsFunc(instr.Call.Args, func(arg ssa.Value) bool { return Refers(arg.Type()) && Outermost(arg) == global })
-		}
-		return false
-	})
 }
 
 // Outer returns the value that v is a part of, is loaded from, or is another view of; or nil.

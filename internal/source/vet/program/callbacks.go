@@ -20,7 +20,7 @@ func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
 	for _, arg := range call.Common().Args {
 		if _, ok := arg.Type().Underlying().(*types.Signature); ok {
 			known := r.funcsOf(arg, false)
-			if _, returned := arg.(*ssa.Call); known == nil && !returned {
+			if maker, returned := arg.(*ssa.Call); returned && r.Foreign(maker).Pkg == "" || !returned && known == nil {
 				known = r.available(r.funcsOf(arg, true))
 			}
 			funcs = append(funcs, known...)
@@ -37,9 +37,17 @@ func (r *Reach) handedOver(call ssa.CallInstruction) (funcs []*ssa.Function) {
 				v = boxed.X
 			}
 			handed = append(handed, v.Type())
+			if target := Pointee(v.Type()); target != v.Type() {
+				r.noteLent(target)
+			}
 		}
 	}
 	// A reflect.Value may hold any type that was put in an interface.
+	if name.Is("reflect", "Value.Call*") || name.Is("text/template", "Template.Funcs") {
+		for _, t := range r.boxed {
+			funcs = append(funcs, r.madeHere(r.funcValues(t))...)
+		}
+	}
 	switch {
 	case name.Is("reflect", "Value.Method*"):
 		return append(funcs, r.methodsWithin(r.boxed, hook{methods: "*"})...)
@@ -129,10 +137,8 @@ func (r *Reach) methodsWithin(holders []types.Type, h hook) (methods []*ssa.Func
 				}
 			}
 		case *types.Interface:
-			for _, concrete := range r.boxed {
-				if h.guess && types.Implements(concrete, under) {
-					parts = append(parts, concrete)
-				}
+			if h.guess {
+				parts = r.boxedIn(under)
 			}
 		case *types.Map:
 			parts = append(parts, under.Key(), under.Elem())
@@ -142,6 +148,29 @@ func (r *Reach) methodsWithin(holders []types.Type, h hook) (methods []*ssa.Func
 		return parts
 	})
 	return methods
+}
+
+func (r *Reach) noteBoxed(t types.Type) {
+	if r.isBoxed.At(t) == nil {
+		r.isBoxed.Set(t, true)
+		r.boxed = append(r.boxed, t)
+	}
+}
+
+// boxedIn returns the types that the root puts in interfaces, and that an interface can hold. It tests each only once.
+func (r *Reach) boxedIn(iface *types.Interface) []types.Type {
+	type found struct {
+		tested int
+		types  []types.Type
+	}
+	known, _ := r.contents.At(iface).(found)
+	for _, concrete := range r.boxed[known.tested:] {
+		if types.Implements(concrete, iface) {
+			known.types = append(known.types, concrete)
+		}
+	}
+	r.contents.Set(iface, found{len(r.boxed), known.types})
+	return known.types
 }
 
 // methodNames returns the names of an interface's methods, each after a space. Any other type gives none.
@@ -154,11 +183,62 @@ func methodNames(t types.Type) (names string) {
 	return names
 }
 
+// noteLent notes types whose values foreign code may hand back, as [slices.Backward] and [sync.Map] do.
+func (r *Reach) noteLent(candidates ...types.Type) {
+	for _, t := range candidates {
+		_, isFunc := Pointee(t).Underlying().(*types.Signature)
+		if t = Pointee(t); (isFunc || types.IsInterface(t)) && !r.isLent(t) {
+			r.lent = append(r.lent, t)
+		}
+	}
+}
+
+func (r *Reach) isLent(t types.Type) bool {
+	return slices.ContainsFunc(r.lent, func(lent types.Type) bool { return types.Identical(lent.Underlying(), t.Underlying()) })
+}
+
+// handedBack returns what a dynamic call may run if its value has been through foreign code, where the call graph loses it.
+func (r *Reach) handedBack(call *ssa.CallCommon) (funcs []*ssa.Function) {
+	if !call.IsInvoke() {
+		if r.isLent(call.Value.Type()) {
+			return r.madeHere(r.funcValues(call.Value.Type()))
+		}
+		return nil
+	}
+	for _, lent := range r.lent {
+		if !types.AssignableTo(lent, call.Value.Type()) {
+			continue
+		}
+		for _, fn := range r.methodsNamed[call.Method.Name()] {
+			if types.AssignableTo(fn.Signature.Recv().Type(), lent) && !slices.Contains(funcs, fn) {
+				funcs = append(funcs, fn)
+			}
+		}
+	}
+	return r.madeHere(funcs)
+}
+
+// madeHere keeps the functions that this root's code makes values, or the declaration of a package variable.
+func (r *Reach) madeHere(funcs []*ssa.Function) []*ssa.Function {
+	declares := func(maker *ssa.Function) bool { return r.Body(maker).startsPackage() }
+	return slices.DeleteFunc(funcs, func(fn *ssa.Function) bool {
+		return !r.makes(fn) && (r.claimed[fn] || !slices.ContainsFunc(r.makers[fn], declares))
+	})
+}
+
+// foreignMethods returns the methods that an interface has from the standard library, such as those of color.Color.
+// The library may call them wherever such a value is put. String and Error are left to the hooks.
+func (p *Program) foreignMethods(iface types.Type) []*types.Func {
+	return slices.DeleteFunc(slices.Collect(iface.Underlying().(*types.Interface).Methods()), func(method *types.Func) bool {
+		return p.PackageAt(method.Pos()) != nil || slices.Contains([]string{"", "fmt", SimPath}, NameOf(method).Pkg)
+	})
+}
+
 // leftWith returns the functions that a store leaves in a foreign struct, such as a sync.Pool, for its package to call.
 func (r *Reach) leftWith(store *ssa.Store) []*ssa.Function {
 	field := FieldOf(store.Addr)
 	if field == nil || r.PackageAt(field.Pos()) != nil || field.Pkg().Path() == SimPath {
 		return nil
 	}
-	return r.funcsOf(store.Val, false)
+	return r.available(r.funcsOf(store.Val, true))
 }

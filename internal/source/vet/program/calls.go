@@ -97,6 +97,7 @@ const lookupsPerStep = 8
 
 // bindMethods binds the methods that are called to the types that their interfaces hold, and reports whether any is new.
 func (f *flow) bindMethods() (anyNew bool) {
+	f.passReceivers()
 	f.poolLent()
 	distinct := map[*cell]bool{}
 	for _, contents := range f.invoked {

@@ -20,10 +20,13 @@ type flow struct {
 
 	callbacks map[ssa.CallInstruction][]*ssa.Function
 	unread    []*ssa.Function
-	called    []*cell // the targets of the functions and interfaces that the code calls
-	invoked   []*cell // the targets of the interfaces whose methods it or foreign code calls
-	lent      []*cell // what foreign code may have put any interface's value in
-	holdings  []*cell // those of lent that it does not look into
+	called    []*cell                // the targets of the functions and interfaces that the code calls
+	invoked   []*cell                // the targets of the interfaces whose methods it or foreign code calls
+	lent      []*cell                // what foreign code may have put any interface's value in
+	holdings  []*cell                // those of lent that it does not look into
+	searched  []*cell                // in which foreign code looks for values that have certain methods
+	found     map[types.Type][]*cell // the receivers of those methods, by the type of the value
+	received  map[[2]*cell]bool      // the values that those receivers have been given
 	bound     map[binding]bool
 	later     []func() // what must wait until all merges are done
 }
@@ -47,7 +50,7 @@ func (p *Program) buildFlow(reaches []*Reach) (f *flow) {
 		cells:  cells{Program: p, building: true, structs: map[types.Type]*cell{}, passed: map[types.Type]bool{}, summaries: map[summaryKey]*cell{}},
 		values: map[ssa.Value]*cell{}, effects: map[ssa.Instruction]*cell{}, callees: map[*ssa.Function]*callee{},
 		hidden: map[string]*cell{}, callbacks: map[ssa.CallInstruction][]*ssa.Function{},
-		bound: map[binding]bool{},
+		bound: map[binding]bool{}, found: map[types.Type][]*cell{}, received: map[[2]*cell]bool{},
 	}
 	f.pool, f.behind = f.cell(nil, false), map[types.Type][]*cell{}
 	for _, fn := range p.functions {
@@ -177,6 +180,9 @@ func (f *flow) value(v ssa.Value) *cell {
 		c.target = f.cell(Pointee(v.Type()), false)
 		if f.isPassedOutside(c.target.t) {
 			c.target = f.memory(c.target.t)
+		}
+		if types.IsInterface(c.target.t) && f.PackageAt(v.Pos()) == nil && len(f.foreignMethods(c.target.t)) > 0 {
+			f.lend(f.cell(nil, false), held, c.target) // such as color.GrayModel, whose methods have no code
 		}
 	case *ssa.Alloc:
 		c.target = f.cell(Pointee(v.Type()), true)
@@ -384,6 +390,9 @@ func (f *flow) compute(v ssa.Value) {
 	case *ssa.MakeInterface:
 		f.pointee(c).known = true
 		f.copy(f.box(c, v.X.Type()), f.value(v.X))
+		for _, fn := range f.foreignMethods(c.t) {
+			f.siteIn(f.invoke(c, fn), fn.Signature())
+		}
 	case *ssa.TypeAssert:
 		x := f.value(v.X)
 		from := x

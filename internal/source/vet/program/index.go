@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/callgraph/vta"
 	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // index is what holds for the whole program, whichever simulation is asked about.
@@ -18,8 +19,10 @@ type index struct {
 	static    map[*ssa.Function][]ssa.CallInstruction
 	bindings  map[*ssa.FreeVar][]ssa.Value
 	bodies    map[ssa.Value]*Body
+	fillers   map[*ssa.Global][]*Body // what may change each variable at start-up, beside its declaration
 
 	methodsNamed map[string][]*ssa.Function
+	valuesOfType typeutil.Map // the functions that are made values, by their signature
 
 	// Each scenario answers for its own New. Code that wraps any scenario does not answer for all.
 	claimed map[*ssa.Function]bool
@@ -30,6 +33,7 @@ func (p *Program) buildIndex() {
 		possible: map[ssa.CallInstruction][]*ssa.Function{}, makers: map[*ssa.Function][]*ssa.Function{},
 		static: map[*ssa.Function][]ssa.CallInstruction{}, bindings: map[*ssa.FreeVar][]ssa.Value{},
 		bodies: map[ssa.Value]*Body{}, claimed: map[*ssa.Function]bool{}, methodsNamed: map[string][]*ssa.Function{},
+		fillers: map[*ssa.Global][]*Body{},
 	}
 	all := map[*ssa.Function]bool{}
 	add := func(fn *ssa.Function) {
@@ -41,6 +45,7 @@ func (p *Program) buildIndex() {
 		}
 	}
 	for _, pkg := range p.Packages {
+		p.indexFillers(pkg)
 		for _, member := range members(pkg) {
 			switch member := member.(type) {
 			case *ssa.Function:
@@ -78,6 +83,11 @@ func (p *Program) buildIndex() {
 		}
 	}
 
+	for _, fn := range p.functions {
+		if fn.Signature.Recv() == nil && p.makers[fn] != nil {
+			p.valuesOfType.Set(fn.Signature, append(p.funcValues(fn.Signature), fn))
+		}
+	}
 	for _, node := range vta.CallGraph(all, nil).Nodes {
 		for _, edge := range node.Out {
 			if edge.Site.Common().StaticCallee() == nil {

@@ -2,6 +2,7 @@ package program
 
 import (
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -124,7 +125,8 @@ func (f *flow) foreign(at site, fn *ssa.Function, name Name, instr ssa.CallInstr
 			effect.dependOn(arg)
 		case !isFunc && (onlyReads || i > 0 && name.Is(name.Pkg, writers[name.Pkg])):
 			f.reads(effect, seen, arg)
-		case i > 0 && name.decodes() && e == anything: // its targets are handed over in interfaces
+		// A decoder's targets are handed over in interfaces. Package binary also looks at their lengths.
+		case i > 0 && name.decodes() && e == anything && name.Pkg != "encoding/binary":
 			f.writes(effect, reflected, arg)
 			effect.dependOn(arg)
 		default:
@@ -132,6 +134,9 @@ func (f *flow) foreign(at site, fn *ssa.Function, name Name, instr ssa.CallInstr
 			if iface, ok := arg.t.Underlying().(*types.Interface); !ok || iface.Empty() {
 				f.noteLent(arg, e)
 			}
+		}
+		if name.Is("fmt", "Errorf") || name.Pkg == "encoding/gob" { // what their interfaces hold comes back with its methods
+			f.noteLent(arg, e)
 		}
 		if e == held {
 			f.hold(effect, name, arg)
@@ -167,8 +172,34 @@ func (f *flow) foreign(at site, fn *ssa.Function, name Name, instr ssa.CallInstr
 		if callback.Signature.Recv() != nil && slices.ContainsFunc(hooks, func(h hook) bool { return name.Is(h.pkg, h.funcs) && h.names(callback.Name()) }) ||
 			name.Pkg == "reflect" {
 			f.handOver(effect, callback)
+			if callback.Signature.Recv() != nil {
+				receiver := f.value(callback.Params[0])
+				t := f.typeKey(Pointee(receiver.t))
+				f.searched, f.found[t] = append(f.searched, at.args...), append(f.found[t], receiver)
+			}
 		}
 	}
+}
+
+// passReceivers gives the methods that foreign code finds by itself the values in which it finds them.
+func (f *flow) passReceivers() {
+	Traverse(f.searched, func(c *cell) []*cell {
+		if c = c.current(); c.t != nil {
+			for _, receiver := range f.found[f.typeKey(c.t)] {
+				from, passed := c, [2]*cell{c, receiver}
+				if f.received[passed] {
+					continue
+				}
+				if Pointee(receiver.t) != receiver.t {
+					from = f.cell(receiver.t, false)
+					from.target = c
+				}
+				f.received[passed] = true
+				f.copy(receiver, from)
+			}
+		}
+		return slices.Collect(maps.Values(f.within(c, reflected)))
+	})
 }
 
 func (f *flow) noteLent(c *cell, e extent) {
@@ -228,6 +259,9 @@ func (f *flow) hold(effect *cell, name Name, arg *cell) {
 		return
 	case *types.Map:
 		f.reads(effect, compared, f.key(arg))
+	case *types.Interface:
+		f.reads(effect, compared, arg)
+		return
 	case *types.Slice:
 	default:
 		return

@@ -3,8 +3,10 @@ package program
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // Reach is the code that one root can run.
@@ -16,7 +18,10 @@ type Reach struct {
 	Bodies                []*Body
 
 	has       map[*Body]bool
-	boxed     []types.Type           // that its code puts in interfaces
+	boxed     []types.Type // that its code puts in interfaces
+	isBoxed   typeutil.Map
+	contents  typeutil.Map           // what [Reach.boxedIn] has found
+	lent      []types.Type           // the function and interface types whose values foreign code may hand back
 	asserted  map[*Package]string    // the methods of the interfaces that each package asserts
 	hosts     map[*ssa.Function]bool // code around the simulations, which may hand them values
 	edges     map[*Body][]Edge
@@ -47,14 +52,16 @@ func (p *Program) reach(root Root, hosts map[*ssa.Function]bool) *Reach {
 		r.Starts = append(r.Starts, r.add(p.Body(fn)))
 	}
 	// A dynamic call gains targets as more of the code that makes them is reached. Calls with no
-	// known target are guessed at only when all else has settled.
+	// known target are guessed at only when all else has settled. So is what foreign code calls, which is slow to find.
 	var dynamic []Edge
 	for scanned, guess := 0, false; ; {
 		for ; scanned < len(r.Bodies); scanned++ {
 			dynamic = append(dynamic, r.scan(r.Bodies[scanned])...)
 		}
 		for _, open := range dynamic {
-			r.resolve(open.From, open.Site.(ssa.CallInstruction), guess)
+			if call := open.Site.(ssa.CallInstruction); guess || call.Common().StaticCallee() == nil {
+				r.resolve(open.From, call, guess)
+			}
 		}
 		settled := scanned == len(r.Bodies)
 		if settled && guess {
@@ -101,14 +108,26 @@ func (r *Reach) scan(body *Body) (dynamic []Edge) {
 		switch instr := instr.(type) {
 		case *ssa.TypeAssert:
 			r.asserted[r.PackageAt(Pos(instr))] += methodNames(instr.AssertedType)
+			if from := instr.X.Type(); from.Underlying().(*types.Interface).Empty() || r.isLent(from) {
+				r.noteLent(instr.AssertedType)
+			}
+		case *ssa.UnOp:
+			if instr.CommaOk { // The call graph also loses what is received in this way, as by a loop over a channel.
+				r.noteLent(instr.Type().(*types.Tuple).At(0).Type())
+			}
 		case *ssa.Store:
 			for _, fn := range r.leftWith(instr) {
 				r.link(Edge{From: body, To: r.Body(fn), Site: instr})
 			}
 		case *ssa.MakeInterface:
-			r.boxed = append(r.boxed, instr.X.Type())
+			r.noteBoxed(instr.X.Type())
 			if r.Scenario && isSimulation(instr.Type()) {
 				r.addSimulation(instr.X.Type())
+			}
+			for _, method := range r.foreignMethods(instr.Type()) {
+				if fn := r.Method(instr.X.Type(), method.Name()); fn != nil {
+					r.link(Edge{From: body, To: r.Body(fn), Site: instr})
+				}
 			}
 		case ssa.CallInstruction:
 			if _, builtin := instr.Common().Value.(*ssa.Builtin); builtin {
@@ -117,6 +136,9 @@ func (r *Reach) scan(body *Body) (dynamic []Edge) {
 			r.resolve(body, instr, false)
 			if callee := instr.Common().StaticCallee(); callee == nil || callee.Blocks == nil {
 				dynamic = append(dynamic, Edge{From: body, Site: instr})
+			}
+			if callee := instr.Common().StaticCallee(); callee != nil && r.PackageAt(callee.Pos()) == nil {
+				r.noteLent(callee.TypeArgs()...)
 			}
 		}
 		for _, global := range operandsOf[*ssa.Global](instr) {
@@ -144,11 +166,16 @@ func (r *Reach) resolve(body *Body, call ssa.CallInstruction, guess bool) {
 			// The value passed through foreign code, such as a heap or a pool.
 			targets = r.implementations(common.Value.Type(), common.Method.Name())
 		}
+		if guess {
+			targets = append(targets, slices.DeleteFunc(r.handedBack(common), func(fn *ssa.Function) bool { return slices.Contains(targets, fn) })...)
+		}
 	}
 	if len(targets) > 0 {
 		r.callees[call] = targets
 	}
-	if !slices.ContainsFunc(r.callees[call], func(fn *ssa.Function) bool { return fn.Blocks != nil }) {
+	// An iterator may be the user's at one time and foreign at another.
+	iterates := strings.HasPrefix(TypeName(common.Value.Type()), "iter.Seq")
+	if iterates || !slices.ContainsFunc(r.callees[call], func(fn *ssa.Function) bool { return fn.Blocks != nil }) {
 		r.callbacks[call] = r.handedOver(call)
 	}
 	for _, fn := range slices.Concat(r.callees[call], r.callbacks[call]) {

@@ -192,6 +192,7 @@ func storedAt(v ssa.Value) ssa.Value {
 // funcsOf returns the functions that a func value may be. Where it can't tell and may guess, it
 // returns every func value of that type.
 func (p *Program) funcsOf(v ssa.Value, guess bool) (funcs []*ssa.Function) {
+	incomplete := false
 	switch v := v.(type) {
 	case *ssa.Const:
 		return nil
@@ -204,21 +205,27 @@ func (p *Program) funcsOf(v ssa.Value, guess bool) (funcs []*ssa.Function) {
 	case *ssa.Call:
 		if callee := v.Call.StaticCallee(); callee != nil && callee != v.Parent() {
 			for _, result := range Results(callee) {
-				if _, relayed := result.(*ssa.Call); !relayed && types.Identical(result.Type(), v.Type()) {
+				switch _, relayed := result.(*ssa.Call); {
+				case !types.Identical(result.Type(), v.Type()):
+				case relayed:
+					incomplete = true
+				default:
 					funcs = append(funcs, p.funcsOf(result, guess)...)
 				}
 			}
 		}
 	}
-	if funcs != nil || !guess {
+	if funcs != nil && !incomplete || !guess {
 		return funcs
 	}
-	for _, fn := range p.functions {
-		if fn.Signature.Recv() == nil && p.makers[fn] != nil && !p.claimed[fn] && types.Identical(fn.Signature, v.Type().Underlying()) {
-			funcs = append(funcs, fn)
-		}
-	}
-	return funcs
+	isNoGuess := func(fn *ssa.Function) bool { return p.claimed[fn] || slices.Contains(funcs, fn) }
+	return append(funcs, slices.DeleteFunc(p.funcValues(v.Type()), isNoGuess)...)
+}
+
+// funcValues returns the functions with code that a value of some type may be.
+func (p *Program) funcValues(t types.Type) []*ssa.Function {
+	funcs, _ := p.valuesOfType.At(t.Underlying()).([]*ssa.Function)
+	return slices.Clone(funcs)
 }
 
 // Results returns every value that fn returns.

@@ -63,7 +63,7 @@ func (p *Program) Source(body *Body) ast.Node {
 		}
 		return nil
 	}
-	for _, node := range p.Syntax(body.Global.Pos()) {
+	for _, node := range p.Syntax(body.declared) {
 		if spec, ok := node.(*ast.ValueSpec); ok {
 			return spec
 		}
