@@ -14,6 +14,7 @@ import (
 	"github.com/samebits/samebits/internal/record/result"
 	"github.com/samebits/samebits/internal/source/vet/program"
 	"github.com/samebits/samebits/internal/source/vet/rewrite"
+	"github.com/samebits/samebits/internal/source/vet/rule"
 )
 
 // Rewrite works out how to make the float code that the packages' roots reach portable, and writes nothing. It edits
@@ -54,7 +55,8 @@ func Rewrite(ctx context.Context, options Options, modules []string) (*result.Re
 		}
 	}
 	unexamined, excludedFiles := excluded.apply(s.unexamined())
-	plan.Excluded += excludedFiles
+	_, excludedAssembly := excluded.apply(s.linesBreaking(rule.FloatAssembly)) // which the proof will pass over
+	plan.Excluded += excludedFiles + excludedAssembly
 	for _, h := range unexamined {
 		plan.Left = append(plan.Left, result.Unfixed{Position: h.Position, Why: h.Message})
 	}
@@ -63,7 +65,8 @@ func Rewrite(ctx context.Context, options Options, modules []string) (*result.Re
 		var promises []need
 		plan.Profile, promises = s.promises()
 		for _, n := range promises {
-			if sameFile := byFile[n.at.File]; sameFile == nil || sameFile[0].in.PackageAt(n.Pos) != nil {
+			sameFile, isExcluded := byFile[n.at.File], excluded.hasFile(n.in.PackageAt(n.Pos).ImportPath, n.at.File)
+			if !isExcluded && (sameFile == nil || sameFile[0].in.PackageAt(n.Pos) != nil) {
 				byFile[n.at.File] = append(sameFile, n)
 				plan.Promises++
 			}

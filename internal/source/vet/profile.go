@@ -94,11 +94,11 @@ func (s *survey) promises() (profile floatprobe.Profile, needs []need) {
 	if s.host.Subject != program.Simulations {
 		return floatprobe.Native, nil
 	}
-	if s.breaks(rule.FloatAssembly) || s.reachesC() {
+	if len(s.linesBreaking(rule.FloatAssembly)) > 0 || s.reachesC() {
 		return floatprobe.Native, nil
 	}
 	profile = floatprobe.Fixed
-	if s.breaks(rule.Floats) {
+	if len(s.linesBreaking(rule.Floats)) > 0 {
 		profile = floatprobe.IEEE
 	}
 	known := map[ast.Node]bool{}
@@ -114,19 +114,17 @@ func (s *survey) promises() (profile floatprobe.Profile, needs []need) {
 	return profile, needs
 }
 
-// breaks reports whether any build has a line that a rule finds. A silenced line counts, since it runs all the same.
-func (s *survey) breaks(broken *rule.Rule) bool {
+// linesBreaking returns the lines that a rule finds in any build. A silenced line counts, since it runs all the same.
+func (s *survey) linesBreaking(broken *rule.Rule) (hits []hit) {
 	for _, b := range s.builds {
 		found := newCollector(b.Program)
 		found.silenced = nil
 		for _, reach := range b.reaches {
 			found.add(reach, broken, broken.Find(reach))
 		}
-		if slices.ContainsFunc(found.hits, func(h hit) bool { return h.Rule == broken.Name }) {
-			return true
-		}
+		hits = append(hits, slices.DeleteFunc(found.hits, func(h hit) bool { return h.Rule != broken.Name })...)
 	}
-	return false
+	return hits
 }
 
 // reachesC reports whether a simulation runs code of a package that uses cgo. What its C computes is not known.

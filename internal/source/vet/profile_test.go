@@ -98,6 +98,36 @@ func TestAPromiseIsHeldAgainstTheScenariosOwnCode(t *testing.T) {
 	}
 }
 
+func TestRewriteGivesNoProfileInAnExcludedFile(t *testing.T) {
+	t.Parallel()
+	options := scenariosWith(t, `var Count = sim.Scenario{Name: "count", New: games.Count}`)
+	options.Exclude = []string{"scenarios.go"}
+	plan, err := vet.Rewrite(t.Context(), options, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(plan.Files) > 0 || plan.Promises > 0 {
+		t.Errorf("it changes %d files and makes %d promises, want none", len(plan.Files), plan.Promises)
+	}
+}
+
+func TestRewriteCountsExcludedAssembly(t *testing.T) {
+	t.Parallel()
+	options := scenariosWith(t, `type game struct{ X float64 }
+		func (g *game) State(w *sim.Writer)   { w.Value("", g) }
+		func (g *game) Step(int, []sim.Input) { g.X = games.Root(g.X) }`)
+	testmodule.WriteFile(t, options.Go.Dir, "games/root.go", "package games\nfunc root(float64) float64\nfunc Root(x float64) float64 { return root(x) }\n")
+	testmodule.WriteFile(t, options.Go.Dir, "games/root.s", "TEXT ·root(SB), 4, $0-16\n\tRET\n")
+	options.Exclude = []string{"./games"}
+	plan, err := vet.Rewrite(t.Context(), options, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if plan.Excluded == 0 {
+		t.Error("nothing counts as excluded, so fix would say that all the code is free of assembly")
+	}
+}
+
 func TestRewritePromisesOnlyWhatTheCodeKeeps(t *testing.T) {
 	t.Parallel()
 	stepping := func(statement string) string {
