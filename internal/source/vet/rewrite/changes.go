@@ -31,7 +31,7 @@ func Round(p *program.Program, node ast.Node) (*Change, error) {
 	if assigns {
 		return s.unfold(assignment, name, " "+assignment.Tok.String()[:1])
 	}
-	if parens, ok := s.enclosing[0].(*ast.ParenExpr); ok && s.hasRoomBefore(parens) {
+	if parens, ok := s.enclosing[0].(*ast.ParenExpr); ok && s.hasRoomBefore(parens) && !s.startsProduct(parens) {
 		s.Node = parens // they become the conversion's own
 		s.insert(parens.Lparen, name)
 		return &s.Change, nil
@@ -50,6 +50,15 @@ func (s *site) hasRoomBefore(node ast.Node) bool {
 		return outer.Return+token.Pos(len("return")) < node.Pos()
 	}
 	return false
+}
+
+// startsProduct reports whether a product that encloses the site starts with a node. Its own change may insert text
+// there, and go vet would put two insertions in any order.
+func (s *site) startsProduct(node ast.Node) bool {
+	return slices.ContainsFunc(s.enclosing, func(outer ast.Node) bool {
+		product, ok := outer.(*ast.BinaryExpr)
+		return ok && product.Pos() == node.Pos() && (product.Op == token.MUL || product.Op == token.QUO)
+	})
 }
 
 // isConverted reports whether the site's expression is all that a conversion to a number holds, but for signs.
