@@ -57,7 +57,7 @@ func (c *Checker) valuesAt(ctx context.Context, tick int, runs [2]targetRun, ses
 	if want.worker.Name != got.worker.Name && want.worker.GOARCH != "wasm" && got.worker.GOARCH != "wasm" {
 		found.Runs = &[2]result.SideRun{{Target: want.worker.Name, Trace: want.Trace, State: states[0]}, {Target: got.worker.Name, Trace: got.Trace, State: states[1]}}
 	}
-	if want.Trace.Inputs != got.Trace.Inputs {
+	if states[0].Inputs != states[1].Inputs {
 		found.Message = "the scenario's Input function also gives other bytes here"
 	}
 	if c.Growth {

@@ -29,14 +29,14 @@ type targetRun struct {
 	verdict verdict
 }
 
-// usable reports whether the run ended, and would end the same way again.
+// usable reports whether the run did not crash, and would go the same way again.
 func (t targetRun) usable() bool {
 	return !t.crashed && (!t.verdict.Fails || t.verdict.check == result.Reference)
 }
 
-// withEnding notes in a verdict how the run ended.
+// withEnding notes in a verdict how the run ended, if it was played to the end.
 func (t targetRun) withEnding(v verdict) verdict {
-	if t.usable() && t.Trace.Digests != nil {
+	if t.usable() && len(t.Trace.Digests) > t.Scenario.Ticks {
 		v.ending = t.Trace.Last()
 	}
 	return v
@@ -101,12 +101,17 @@ func (c *Checker) judgeByGolden(run targetRun, all []targetRun) verdict {
 func (c *Checker) playTargets(ctx context.Context, host hostRun, f fleet.Fleet, use goldenUse) ([]targetRun, error) {
 	others := slices.DeleteFunc(slices.Clone(f.Workers), func(w *client.Worker) bool { return w == c.Host })
 	runs, err := parallel.Map(ctx, others, func(ctx context.Context, w *client.Worker) (targetRun, error) {
+		if c.mayStopEarly(host, w, use) {
+			return c.traceBy(w, host.match, func() (trace.Trace, error) {
+				return w.TraceBeside(ctx, host.match, host.trace, ticksAfterDiverging)
+			})
+		}
 		return c.trace(ctx, w, host.match)
 	})
 	if err != nil {
 		return nil, err
 	}
-	runs = slices.Insert(runs, 0, targetRun{Run: golden.Run{Scenario: host.match, Target: c.Host.Summary(), Trace: host.trace}, worker: c.Host})
+	runs = slices.Insert(runs, 0, targetRun{Run: c.asRun(host), worker: c.Host})
 	if err := c.confirmWasm(ctx, runs, use); err != nil {
 		return nil, err
 	}
@@ -123,6 +128,23 @@ func (c *Checker) playTargets(ctx context.Context, host hostRun, f fleet.Fleet, 
 		run.verdict, run.Comparison = v, v.Finding
 	}
 	return runs, err
+}
+
+// ticksAfterDiverging is how far an emulator plays on once it has left the host, so that a crash which soon follows is reported too.
+const ticksAfterDiverging = 60
+
+// mayStopEarly reports whether a target is emulated, and so slow, and its verdicts are all decided once it has left the host's run.
+func (c *Checker) mayStopEarly(host hostRun, w *client.Worker, use goldenUse) bool {
+	// A record has the whole run, and a chart of growth must know of any crash.
+	if !w.Emulated || c.Record != "" || c.Growth || c.lacks(driven) != "" || !mustAgree(host.match, c.Host, w) {
+		return false
+	}
+	// If the host misses the golden, this may be the target that gives it.
+	return use != goldenJudges || c.Goldens.JudgeAlone(c.asRun(host), true).Tick == nil
+}
+
+func (c *Checker) asRun(host hostRun) golden.Run {
+	return golden.Run{Scenario: host.match, Target: c.Host.Summary(), Trace: host.trace}
 }
 
 // fieldsOf returns the function that plays a run again for the digests of its fields. Runs with the same hashes share
@@ -145,11 +167,15 @@ func (c *Checker) fieldsOf(ctx context.Context, run targetRun, all []targetRun) 
 
 var errPlayedOtherwise = errors.New("it gave other hashes when it was played once more, so it depends on chance")
 
-func (c *Checker) trace(ctx context.Context, w *client.Worker, sc protocol.Scenario) (run targetRun, err error) {
+func (c *Checker) trace(ctx context.Context, w *client.Worker, sc protocol.Scenario) (targetRun, error) {
+	return c.traceBy(w, sc, func() (trace.Trace, error) { return w.Trace(ctx, sc, sc.Ticks) })
+}
+
+func (c *Checker) traceBy(w *client.Worker, sc protocol.Scenario, play func() (trace.Trace, error)) (run targetRun, err error) {
 	defer c.takeSlot()()
 	run = targetRun{Run: golden.Run{Scenario: sc, Target: w.Summary()}, worker: w}
 	began := time.Now()
-	run.Trace, err = w.Trace(ctx, sc, sc.Ticks)
+	run.Trace, err = play()
 	run.took = time.Since(began)
 	if err != nil {
 		run.crashed = true

@@ -62,9 +62,13 @@ func lookAlike(a, b *answer) bool {
 		reflect.DeepEqual(a.Failure.Tick, b.Failure.Tick) && slices.EqualFunc(a.Failure.Fields, b.Failure.Fields, sameValue)
 }
 
-// sameRun reports whether two targets gave the same bits from the first tick to the last, and were judged alike.
+// sameRun reports whether two targets gave the same bits as far as both were played, and were judged alike.
 func sameRun(a, b *answer) bool {
-	return a.Ending == b.Ending && a.Ending != trace.Digest{} && a.Reason == b.Reason && a.Message == b.Message
+	sameBits := a.Ending == b.Ending && a.Ending != trace.Digest{}
+	if a.Failure.Runs != nil && b.Failure.Runs != nil {
+		sameBits = !agreementOf(a.Failure.Runs[1].Trace, b.Failure.Runs[1].Trace).differ
+	}
+	return sameBits && a.Reason == b.Reason && a.Message == b.Message
 }
 
 // explainSameRuns gives the failures of targets with the same run one inquiry, on a target that is not emulated if there is one.
@@ -108,7 +112,7 @@ func share(found *answer, others []*answer) {
 		names = append(names, other.Target)
 	}
 	found.Experiments = append(found.Experiments,
-		fmt.Sprintf("all this for %s alone, whose bits are throughout those of %s", found.Target, strings.Join(names, ", ")))
+		fmt.Sprintf("all this for %s alone, whose bits are those of %s as far as they were played", found.Target, strings.Join(names, ", ")))
 	for _, other := range others {
 		shared := *found
 		shared.Failure = new(*found.Failure)

@@ -190,7 +190,7 @@ func (e *explainer) workerAs(ctx context.Context, s side, variant build.Variant)
 	return w.Interpreted(ctx)
 }
 
-// checkedRun returns the check's own run of a side, if it has kept that.
+// checkedRun returns the check's own run of a side, if it has kept that. An emulator's may stop soon after the bad tick.
 func (q *inquiry) checkedRun(s side, switches pin.Switches) (_ result.SideRun, kept bool) {
 	if q.failure.Runs == nil || s != (side{Target: s.Target}) || !reflect.DeepEqual(switches, q.asChecked()) {
 		return result.SideRun{}, false
@@ -205,7 +205,7 @@ func (q *inquiry) checkedRun(s side, switches pin.Switches) (_ result.SideRun, k
 
 // play returns a side's hashes as far as a tick. It plays each run once, so asking again is free and gives no new error.
 func (q *inquiry) play(ctx context.Context, s side, switches pin.Switches, until int, settings ...result.Setting) (trace.Trace, error) {
-	if run, kept := q.checkedRun(s, switches); kept && len(settings) == 0 {
+	if run, kept := q.checkedRun(s, switches); kept && len(settings) == 0 && min(until, q.match.Ticks) < len(run.Trace.Digests) {
 		return run.Trace.Through(until), nil
 	}
 	last := until

@@ -30,6 +30,8 @@ type Session struct {
 	matches  []protocol.Start // all that this process has played, the current one last
 	timeout  time.Duration
 	tick     int // the last that is known to have ended; -1 before the first match
+	// enough may end the wait for a step, after which the session can only be closed. It is usually nil.
+	enough func() bool
 }
 
 func (w *Worker) connect(ctx context.Context, settings []result.Setting) (*Session, error) {
@@ -61,7 +63,7 @@ func (s *Session) ask(request protocol.Request, allowance time.Duration) (protoc
 			s.Inputs, s.Warnings, s.Inconclusive = reply.Ending.Inputs, reply.Ending.Warnings, reply.Ending.Inconclusive
 			s.EmptyState, s.Fields = reply.Ending.EmptyState, reply.Ending.Fields
 		}
-		if err != nil || !reply.More {
+		if err != nil || !reply.More || s.enough != nil && s.enough() {
 			return reply, err
 		}
 	}

@@ -166,6 +166,29 @@ func (w *Worker) traceFrom(ctx context.Context, start protocol.Start, until int,
 	return trace.Trace{Digests: append(s.Digests, trace.Digest{Hash: hash})}, nil
 }
 
+// TraceBeside is Trace for a whole match, but ends some ticks after the first whose hash is not that of another run.
+// The worker may have played further by then. That is dropped, also if it crashed, so that timing changes no result.
+func (w *Worker) TraceBeside(ctx context.Context, sc protocol.Scenario, other trace.Trace, further int) (trace.Trace, error) {
+	s, err := w.Play(ctx, protocol.Start{Scenario: sc}, 0)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	defer s.Close()
+	agreeing := 0 // digests, so that each is compared once
+	s.enough = func() bool {
+		for agreeing < min(len(s.Digests), len(other.Digests)) && s.Digests[agreeing].Hash == other.Digests[agreeing].Hash {
+			agreeing++
+		}
+		last := agreeing + further
+		return last < sc.Ticks && last < len(s.Digests)
+	}
+	err = s.StepTo(sc.Ticks)
+	if ctx.Err() == nil && s.enough() {
+		return trace.Trace{Digests: s.Digests}.Through(agreeing + further), nil
+	}
+	return s.Trace, err
+}
+
 // TraceOrCrash is Trace, but ends the trace of a run that crashes with a hash that agrees with no other worker's.
 func (w *Worker) TraceOrCrash(ctx context.Context, sc protocol.Scenario, until int, settings ...result.Setting) (trace.Trace, error) {
 	return w.TraceOrCrashFrom(ctx, protocol.Start{Scenario: sc}, until, settings...)

@@ -76,6 +76,9 @@ func (s *server) state(request protocol.State) (protocol.Reply, error) {
 		return protocol.Reply{}, err
 	}
 	sorted := &trace.State{Hash: state.Hash()}
+	if request.Tick == s.run.tick {
+		sorted.Inputs = s.run.played.Sum128().Bytes()
+	}
 	if !request.HashOnly {
 		sortFields(sorted, state.Fields())
 	}

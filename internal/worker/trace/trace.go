@@ -72,6 +72,9 @@ type State struct {
 	// Declarations tells apart the types of one name, within one build.
 	Declarations []sim.Field `json:"declarations,omitempty"`
 
+	// Inputs is the digest of those that led to the state, if that was the worker's current one.
+	Inputs sim.Hash `json:"inputs,omitzero"`
+
 	Printed bool   `json:"printed,omitempty"` // its numbers were read from text, and may have lost digits
 	Remark  string `json:"remark,omitempty"`  // for the reader, such as what a failed test printed
 }
