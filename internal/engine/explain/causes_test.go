@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -38,6 +39,14 @@ func TestTheExperimentsFindTheCause(t *testing.T) {
 		{"chance on a target", failure(result.Reference, "arm64"), func(world) float64 { return float64(calls.Add(1)) }, "unrepeatable: the result depends on something besides", ""},
 		{"a failure that is gone", failure(result.Reference, "arm64"), on(), "unrepeatable", ""},
 		{"the clock", failure(result.Rerun, "amd64"), when(func(w world) bool { return w.has("SAMEBITS_TURN", "clock") }), "unrepeatable: the result depends on the clock", ""},
+		{"a change that does not repeat", failure(result.Rerun, "amd64"), func(w world) float64 {
+			if w.has("SAMEBITS_TURN", "clock") {
+				return float64(calls.Add(1))
+			}
+			return 0
+		}, "unrepeatable: the result depends on something besides", ""},
+		{"addresses that can't be held", failure(result.Rerun, "amd64"), when(func(w world) bool { return w.has("SAMEBITS_TURN", "clock") || w.has("SAMEBITS_BALLAST", "") }),
+			"unrepeatable: the result depends on something besides", ""},
 		{"two loops that cancel out", failure(result.MapOrder, "amd64"), when(func(w world) bool { return w.has("SAMEBITS_TURN", "alternate") }),
 			"unrepeatable: the result depends on the order of a loop over a map", "game.go:50"},
 		{"a pool", failure(result.SecondMatch, "amd64"), when(func(w world) bool { return w.has("SAMEBITS_TURN", "pool") }), "unrepeatable: the result depends on whether a sync.Pool", ""},
@@ -107,6 +116,38 @@ func TestTargetsWithTheSameRunShareOneInquiry(t *testing.T) {
 	mustExplain(t, e)
 	if got := e.answers[1]; got.Target != "wasm" || got.Failure.Command != "its own" || !strings.HasPrefix(got.Experiments[len(got.Experiments)-1], "all this for arm64 alone") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARunThatWasStoppedIsComparedAsFarAsItGoesAndPlayedOnWhenNeeded(t *testing.T) {
+	e := fakeExplainer(t, on("arm64"))
+	stoppedAt := func(name string, tick int) *answer {
+		o := failure(result.Reference, name)
+		s, _ := e.named(name)
+		played, _ := e.newInquiry(o).play(t.Context(), s, e.asChecked(), tick)
+		o.Failure.Runs = &[2]result.SideRun{1: {Target: name, Trace: played}}
+		return &answer{Outcome: o}
+	}
+	short := stoppedAt("arm64", 10)
+	if !sameRun(short, stoppedAt("arm64", 20)) || sameRun(short, stoppedAt("386", 20)) {
+		t.Error("only the runs of arm64 have the same bits")
+	}
+	arm64, _ := e.named("arm64")
+	if played, err := e.newInquiry(short.Outcome).play(t.Context(), arm64, e.asChecked(), 11); len(played.Digests) != 12 {
+		t.Errorf("got %d digests for ticks 0 to 11, %v", len(played.Digests), err)
+	}
+}
+
+func TestRoundingOneProductIsAdvisedOnlyIfNoOtherMattersToTheEnd(t *testing.T) {
+	fusesAtLine30 := regexp.MustCompile("fmahash=(vy|q.*x3)").MatchString
+	for otherMattersAt, advised := range map[int]bool{8: false, 20: false, 21: true} {
+		got := mustExplain(t, fakeExplainer(t, when(func(w world) bool {
+			otherFuses := w.tick >= otherMattersAt && slices.ContainsFunc(w.Switches.GCFlags, fusesAtLine30)
+			return w.target == "arm64" && (w.fuses() || otherFuses || w.Switches.GCFlags == nil && !w.Switches.NoFusion)
+		}), failure(result.Reference, "arm64")))
+		if got.Source != "game.go:20" || strings.Contains(got.Fix, "round this product") != advised {
+			t.Errorf("with another line that matters at tick %d: got %+v", otherMattersAt, got.Diagnosis)
+		}
 	}
 }
 

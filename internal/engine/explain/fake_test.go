@@ -27,11 +27,12 @@ import (
 	"github.com/samebits/samebits/sim"
 )
 
-// A world is all that a fake simulation can depend on: its target, and how it was built and started.
+// A world is all that a fake simulation can depend on: its target, and how it was built and started, and the tick.
 type world struct {
 	target string
 	build.Variant
 	settings []result.Setting
+	tick     int
 }
 
 func (w world) has(variable result.Variable, value string) bool {
@@ -57,21 +58,22 @@ func (w world) convertsAsARM64() bool {
 type fault func(world) float64
 
 type game struct {
-	fault func() float64
+	fault
+	world
 	value float64
 }
 
 func (g *game) Step(tick int, _ []sim.Input) {
-	g.value = float64(tick)
+	g.value, g.tick = float64(tick), tick
 	if tick >= 7 {
-		g.value = g.fault()
+		g.value = g.fault(g.world)
 	}
 }
 
 func (g *game) State(w *sim.Writer) { w.Float64("value", g.value) }
 
 func (f fault) in(w world) []sim.Scenario {
-	return []sim.Scenario{{Name: "duel", Ticks: 20, Seed: 1, New: func(uint64) sim.Simulation { return &game{fault: func() float64 { return f(w) }} }}}
+	return []sim.Scenario{{Name: "duel", Ticks: 20, Seed: 1, New: func(uint64) sim.Simulation { return &game{fault: f, world: w} }}}
 }
 
 // A fakeRunner builds nothing: its workers are goroutines, whose simulation asks the fault what its world does to it.
@@ -86,11 +88,12 @@ const fakeListing = `# game
 ./game.go:30:1 [bisect-match 0x0000000000000003]
 `
 
-const fakeLog = "order\tone\nsite\tclock\t\t0\t\t0\t\nsite\tmap-order\tgame.go\t50\tgame.go\t50\t\nsite\tpool\t\t0\t\t0\t\n"
+const fakeLog = "order\tone\nsite\tclock\t\t0\t\t0\t\nsite\tmap-order\tgame.go\t50\tgame.go\t50\t\nsite\tpool\t\t0\t\t0\t\n" +
+	"site\t" + string(chance.SortTies) + "\t\t0\t\t0\t\n"
 
 func (r fakeRunner) Variant(_ context.Context, t target.Target, variant build.Variant) (*client.Worker, error) {
 	w := client.New(launch.Plan{Target: t}, time.Minute, func(ctx context.Context, settings []result.Setting) (launch.Process, error) {
-		worker := serve.Worker{Scenarios: func() []sim.Scenario { return r.in(world{t.Name, variant, settings}) }}
+		worker := serve.Worker{Scenarios: func() []sim.Scenario { return r.in(world{target: t.Name, Variant: variant, settings: settings}) }}
 		return launch.Goroutine(ctx, func(in io.Reader, out io.Writer) { _ = worker.Serve(in, out) }), nil
 	})
 	w.Fingerprint.Fuses, w.Diagnostics = t.Name == "arm64", []byte(fakeListing)
