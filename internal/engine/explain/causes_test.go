@@ -139,7 +139,7 @@ func TestARunThatWasStoppedIsComparedAsFarAsItGoesAndPlayedOnWhenNeeded(t *testi
 }
 
 func TestRoundingOneProductIsAdvisedOnlyIfNoOtherMattersToTheEnd(t *testing.T) {
-	fusesAtLine30 := regexp.MustCompile("fmahash=(vy|q.*x3)").MatchString
+	fusesAtLine30 := regexp.MustCompile("fmahash=(qy|q.*x3)").MatchString
 	for otherMattersAt, advised := range map[int]bool{8: false, 20: false, 21: true} {
 		got := mustExplain(t, fakeExplainer(t, when(func(w world) bool {
 			otherFuses := w.tick >= otherMattersAt && slices.ContainsFunc(w.Switches.GCFlags, fusesAtLine30)

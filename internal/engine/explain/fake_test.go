@@ -41,7 +41,7 @@ func (w world) has(variable result.Variable, value string) bool {
 
 // fuses reports whether the compiler is told to fuse at line 20, which is the second that the fake lists.
 func (w world) fuses() bool {
-	return slices.ContainsFunc(w.Switches.GCFlags, regexp.MustCompile("fmahash=(vy|q.*x2)").MatchString)
+	return slices.ContainsFunc(w.Switches.GCFlags, regexp.MustCompile("fmahash=(qy|q.*x2)").MatchString)
 }
 
 // convertsAsARM64 logs conversions at two lines, of which only line 20 matters.

@@ -127,14 +127,13 @@ func (f fusedLines) except(some []bisect.Line) []bisect.Line {
 }
 
 func (c *comparison) listFused(ctx context.Context, elsewhere pin.Switches, packages []string) (fusedLines, error) {
-	fused, listing := fusedLines{bisect.NewListing(c.pkg.Go.Dir, packages), elsewhere}, elsewhere
-	listing.GCFlags = fused.ListFlags()
+	fused := fusedLines{bisect.NewListing(c.pkg.Go.Dir, packages), elsewhere}
 	printed, err := parallel.Both(func(i int) ([]byte, error) {
 		if !c.fuses[i] {
 			return nil, nil
 		}
 		c.Progress.Detail("listing the fused lines on %v", c.sides[i])
-		return c.runner.listing(ctx, c.sides[i].Target, c.sides[i].variant(listing))
+		return c.runner.listing(ctx, c.sides[i].Target, c.sides[i].variant(fused.onlyAt(nil)))
 	})
 	fused.Add(slices.Concat(printed[0], printed[1]))
 	return fused, err

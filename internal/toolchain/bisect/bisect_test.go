@@ -26,25 +26,30 @@ func TestTheCompilerObeysTheFlags(t *testing.T) {
 		return diagnostics
 	}
 	listing := NewListing(g.Dir, packages)
-	listing.Add(build(listing.ListFlags()))
+	listing.Add(build(listing.Flags(nil)))
 	lines := listing.Lines()
 	inlined := filepath.Join(g.Dir, "fmainline", "fmainline.go")
 	if len(lines) != 4 || !slices.Equal(lines[3].Stack, []Position{{inlined, 29}, {inlined, 14}}) {
 		t.Fatalf("lines: %v", lines)
 	}
 
-	flags := listing.Flags(lines[1:2])
-	for i := range flags {
-		flags[i] += " -S"
-	}
-	var fused []string
-	for line := range strings.Lines(string(build(flags))) {
-		if strings.Contains(line, "\tFMADD") {
-			fused = append(fused, line)
+	fusedWith := func(chosen []Line) (fused []string) {
+		flags := listing.Flags(chosen)
+		for i := range flags {
+			flags[i] += " -S"
 		}
+		for line := range strings.Lines(string(build(flags))) {
+			if strings.Contains(line, "\tFMADD") {
+				fused = append(fused, line)
+			}
+		}
+		return fused
 	}
-	if len(fused) != 1 || !strings.Contains(fused[0], "fmafuse.go:23)") {
+	if fused := fusedWith(lines[1:2]); len(fused) != 1 || !strings.Contains(fused[0], "fmafuse.go:23)") {
 		t.Errorf("fused: %q", fused)
+	}
+	if none, all := fusedWith(nil), fusedWith(lines); none != nil || len(all) < len(lines) {
+		t.Errorf("fused for no line: %q, and for all: %q", none, all)
 	}
 }
 
@@ -57,7 +62,7 @@ func TestPatternsMatchTheChosenAlone(t *testing.T) {
 		}
 		p := pattern(ids, on)
 		for _, id := range ids {
-			matches := p == "vy" || slices.ContainsFunc(strings.Split(p[1:], "+"), func(term string) bool {
+			matches := p == "qy" || slices.ContainsFunc(strings.Split(p[1:], "+"), func(term string) bool {
 				return term[0] == 'x' && strings.HasSuffix(fmt.Sprintf("%016x", id), term[1:])
 			})
 			if matches != on[id] {

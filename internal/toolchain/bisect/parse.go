@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Match is one site at which the compiler reports that it fused.
+// A Match is one site at which the compiler reports that it fused, or was told not to.
 type Match struct {
 	Package string  // the one being compiled, into which the site may have been inlined
 	ID      uint64  // the compiler's number for the site, a hash of Stack
@@ -21,7 +21,7 @@ type Frame struct {
 }
 
 var (
-	matchLine = regexp.MustCompile(`^(.+?)(?: \(\w+\))? \[bisect-match 0x([0-9a-f]{16})\]$`)
+	matchLine = regexp.MustCompile(`^(.+?)(?: \(\w+\))?(?: \[DISABLED\])? \[bisect-match 0x([0-9a-f]{16})\]$`)
 	frameText = regexp.MustCompile(`(.+?):(\d+):(\d+)(?:; |$)`)
 )
 
@@ -32,6 +32,7 @@ var (
 //	# example.com/game
 //	./game.go:29:20; ./vec.go:14:52 [bisect-match 0x8e51d34f40fa038a]
 //	./game.go:31:9 (U) [bisect-match 0x51f0c2a79d3be644]
+//	./game.go:40:12 [DISABLED] [bisect-match 0x0b7d1e6c4a93f258]
 func Parse(diagnostics []byte) []Match {
 	var (
 		matches []Match

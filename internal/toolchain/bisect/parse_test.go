@@ -37,9 +37,9 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 		listing := NewListing("", []string{"game"})
-		count := listing.Add([]byte(diagnostics))
-		if lines := listing.Lines(); count != len(matches) || len(lines) > count || len(listing.Flags(lines[:len(lines)/2])) != 1 {
-			t.Errorf("%d matches, %d sites on %d lines", len(matches), count, len(lines))
+		listing.Add([]byte(diagnostics))
+		if lines := listing.Lines(); len(lines) > len(matches) || len(listing.Flags(lines[:len(lines)/2])) != 1 {
+			t.Errorf("%d matches on %d lines", len(matches), len(lines))
 		}
 	})
 }

@@ -6,8 +6,8 @@
 // whose numbers end in them; + joins such terms. A leading v has the compiler print each site that
 // matches, and a leading q keeps it quiet.
 //
-// A search has three steps. A build with [Listing.ListFlags] prints every site, and [Listing.Add]
-// groups them by line. [Search] then halves the lines until it has those that matter. For each trial
+// A search has three steps. A build that fuses at no line prints every site, and [Listing.Add]
+// groups them by line. [Search] then halves the lines until it has those that matter. For each step
 // the caller builds with [Listing.Flags] and runs the result: this package runs nothing itself.
 //
 // [Parse] is the one reader of what the compiler prints. Vet uses it too, to list the fused sums.
@@ -46,18 +46,9 @@ type Listing struct {
 	lines    map[string]Line     // by stack
 }
 
-// NewListing returns an empty listing. Build in dir with its ListFlags, and Add what the compiler printed.
+// NewListing returns an empty listing. Build in dir with its Flags for no line, and Add what the compiler printed.
 func NewListing(dir string, packages []string) *Listing {
 	return &Listing{dir, packages, map[string][]uint64{}, map[string]Line{}}
-}
-
-// ListFlags returns -gcflags values that fuse at every site, and print each.
-func (l *Listing) ListFlags() []string {
-	var flags []string
-	for _, pkg := range l.packages {
-		flags = append(flags, l.flag(pkg, "vy"))
-	}
-	return flags
 }
 
 // flag leaves out the debugging information, which is a tenth of each trial's compiling.
@@ -68,10 +59,19 @@ func (l *Listing) flag(pkg, pattern string) string {
 	return fmt.Sprintf("%s=-dwarf=false -d=fmahash=%s -D=%x", pkg, pattern, crc32.ChecksumIEEE([]byte(l.dir)))
 }
 
-// Add reads the diagnostics of a build, and returns how many sites they report.
-func (l *Listing) Add(diagnostics []byte) int {
-	matches := Parse(diagnostics)
-	for _, match := range matches {
+// Add reads the diagnostics of a build.
+func (l *Listing) Add(diagnostics []byte) {
+	// The compiler asks again and again about a site that it may not fuse.
+	type site struct {
+		pkg string
+		id  uint64
+	}
+	seen := map[site]bool{}
+	for _, match := range Parse(diagnostics) {
+		if seen[site{match.Package, match.ID}] {
+			continue
+		}
+		seen[site{match.Package, match.ID}] = true
 		var stack []Position
 		for _, frame := range match.Stack {
 			file := filepath.FromSlash(frame.File)
@@ -89,7 +89,6 @@ func (l *Listing) Add(diagnostics []byte) int {
 		}
 		l.ids[pkg] = append(l.ids[pkg], match.ID)
 	}
-	return len(matches)
 }
 
 // Lines returns the lines in the order of the source.
@@ -103,6 +102,7 @@ func (l *Listing) Lines() []Line {
 
 // Flags returns -gcflags values that fuse at the given lines and no others. A package
 // whose sites are all alike gets the same flag each time, and so comes from Go's cache.
+// One that fuses nowhere prints its sites, so a single build serves as the listing and as the trial without fusion.
 func (l *Listing) Flags(chosen []Line) []string {
 	on := map[uint64]bool{}
 	for _, line := range chosen {
@@ -112,11 +112,7 @@ func (l *Listing) Flags(chosen []Line) []string {
 	}
 	var flags []string
 	for _, pkg := range l.packages {
-		if ids := l.ids[pkg]; len(ids) > 0 {
-			flags = append(flags, l.flag(pkg, pattern(ids, on)))
-		} else {
-			flags = append(flags, l.flag(pkg, "vy"))
-		}
+		flags = append(flags, l.flag(pkg, pattern(l.ids[pkg], on)))
 	}
 	return flags
 }
@@ -124,8 +120,11 @@ func (l *Listing) Flags(chosen []Line) []string {
 // pattern names each chosen id by its last hexadecimal digits: as few as tell it from the others,
 // since a command line is short on Windows.
 func pattern(ids []uint64, on map[uint64]bool) string {
-	if !slices.ContainsFunc(ids, func(id uint64) bool { return !on[id] }) {
-		return "vy"
+	switch {
+	case !slices.ContainsFunc(ids, func(id uint64) bool { return on[id] }):
+		return "vn"
+	case !slices.ContainsFunc(ids, func(id uint64) bool { return !on[id] }):
+		return "qy"
 	}
 	var terms []string
 	for _, id := range ids {
@@ -136,9 +135,6 @@ func pattern(ids []uint64, on map[uint64]bool) string {
 				break
 			}
 		}
-	}
-	if terms == nil {
-		return "qn"
 	}
 	slices.Sort(terms)
 	return "q" + strings.Join(slices.Compact(terms), "+")
