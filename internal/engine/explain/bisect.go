@@ -16,7 +16,7 @@ func (c *comparison) searchLines(ctx context.Context, fused fusedLines, changes 
 	const mostSuspects = 2
 	lines, search := fused.Lines(), bisect.Search[bisect.Line]
 	if len(lines) > fewLines {
-		c.watchSums(ctx)
+		c.watchSums(ctx, c.pkg.OwnImports())
 	}
 	if likely := linesOf(c.sums, lines); likely != nil {
 		c.tried("watching the sums: fusion would change those at %d of the %d fused lines", len(likely), len(lines))

@@ -14,6 +14,7 @@ import (
 	"github.com/samebits/samebits/internal/instrument/watch"
 	"github.com/samebits/samebits/internal/record/evidence"
 	"github.com/samebits/samebits/internal/record/result"
+	"github.com/samebits/samebits/internal/run/build"
 	"github.com/samebits/samebits/internal/toolchain/bisect"
 	"github.com/samebits/samebits/internal/worker/trace"
 )
@@ -176,6 +177,18 @@ func TestTheGuessMatchesSumsWithTheLinesThatTheyAreInlinedAt(t *testing.T) {
 	got := linesOf([]watch.Sum{{Stack: at(1, 40)}, {Stack: at(1, 20, 5)}, {Stack: at(2, 40)}}, lines)
 	if !slices.EqualFunc(got, []bisect.Line{lines[3], lines[1]}, bisect.Line.Is) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheFirstGuessLeavesOutWhatOnlyDependenciesImport(t *testing.T) {
+	pkg, err := build.Find(t.Context(), build.Place{Scratch: t.TempDir()}, "../../run/launch/wasmhost")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const engine, inside = "github.com/tetratelabs/wazero", "github.com/tetratelabs/wazero/internal/wasm"
+	near := (&explainer{pkg: pkg}).nearPackages()
+	if !slices.Contains(near, engine) || slices.Contains(near, inside) || !slices.Contains(pkg.OwnImports(), inside) {
+		t.Errorf("got %v", near)
 	}
 }
 

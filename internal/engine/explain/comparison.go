@@ -26,8 +26,8 @@ type comparison struct {
 	differences []sim.Difference // between those; none if a side crashes
 
 	sums            []watch.Sum // that fusion would change, the likeliest first, once they have been watched
-	sumsWatched     bool
-	oneLineSuffices bool // with the guilty line unfused, the sides agree to the end
+	sumsKnown       bool        // they are enough to change the result, or all packages have been watched
+	oneLineSuffices bool        // with the guilty line unfused, the sides agree to the end
 }
 
 // newComparison plays two sides as the check did, and gathers what the experiments need.

@@ -2,9 +2,12 @@ package explain
 
 import (
 	"context"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/samebits/samebits/internal/instrument/watch"
 	"github.com/samebits/samebits/internal/record/result"
@@ -26,13 +29,29 @@ func (e *explainer) editablePackages() []string {
 	})
 }
 
+// nearPackages returns the editable ones, and those that they import themselves. That leaves out an engine's insides.
+func (e *explainer) nearPackages() []string {
+	near := e.editablePackages()
+	for _, path := range e.pkg.LocalFiles() {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			continue
+		}
+		for _, spec := range file.Imports {
+			importPath, _ := strconv.Unquote(spec.Path.Value) // It has been parsed.
+			near = append(near, importPath)
+		}
+	}
+	return slices.DeleteFunc(e.pkg.OwnImports(), func(importPath string) bool { return !slices.Contains(near, importPath) })
+}
+
 // likelyPackages returns those of a large game in which fusion may matter, so that a trial need not compile its
 // whole engine again. It returns nil if there is no such guess.
 func (c *comparison) likelyPackages(ctx context.Context) []string {
 	if !c.isLarge() {
 		return nil
 	}
-	c.watchSums(ctx)
+	c.watchSums(ctx, c.nearPackages())
 	folders := map[string]bool{}
 	for _, sum := range c.sums {
 		for _, frame := range sum.Stack {
@@ -48,17 +67,17 @@ func (c *comparison) likelyPackages(ctx context.Context) []string {
 	return likely
 }
 
-// watchSums plays the side that does not fuse, once, to find the sums that fusion would have changed.
+// watchSums plays the side that does not fuse, to find the sums in some packages that fusion would have changed.
 // That is only a guess, so a failure just leaves none.
-func (c *comparison) watchSums(ctx context.Context) {
+func (c *comparison) watchSums(ctx context.Context, packages []string) {
 	const mostValues = 16
 	i := slices.Index(c.fuses[:], false)
-	if i < 0 || c.sumsWatched {
+	if i < 0 || c.sumsKnown {
 		return
 	}
-	c.sumsWatched = true
+	c.sumsKnown = len(packages) == len(c.pkg.OwnImports())
 	// It is played once, so the time to compile it counts for more than its speed.
-	w, err := c.workerAs(ctx, c.sides[i], watch.Variant(convert.Sums.Flag()+" -N -l", c.pkg.OwnImports(), c.sides[i].variant(c.asChecked()), c.pkg, c.runner.recipe()))
+	w, err := c.workerAs(ctx, c.sides[i], watch.Variant(convert.Sums.Flag()+" -N -l", packages, c.sides[i].variant(c.asChecked()), c.pkg, c.runner.recipe()))
 	if err != nil {
 		return
 	}
@@ -88,7 +107,7 @@ func (c *comparison) watchSums(ctx context.Context) {
 	}
 	if enough, _ := changes(c.sums); enough {
 		guilty, _ := bisect.SearchRanked(c.sums, changes)
-		c.sums = append(guilty, c.sums...)
+		c.sums, c.sumsKnown = append(guilty, c.sums...), true
 	}
 }
 
