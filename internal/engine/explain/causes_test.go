@@ -34,6 +34,8 @@ func TestTheExperimentsFindTheCause(t *testing.T) {
 			"float-to-int: a float is converted to an integer that can't hold it, at game.go:20", "game.go:20"},
 		{"NaN", failure(result.Reference, "arm64"), func(w world) float64 { return math.Copysign(math.NaN(), on("arm64")(w)) }, "nan-bits: value is NaN", ""},
 		{"word size", failure(result.Reference, "386"), on("386"), "word-size: the 32-bit targets differ", ""},
+		{"a conversion that only hides the cause", failure(result.Reference, "386"), when(func(w world) bool { return w.Switches.Watch && w.convertsAsARM64() || w.target == "386" }),
+			"word-size: the 32-bit targets differ", ""},
 		{"word size is not the only split", failure(result.Reference, "386"), on("386", "wasm"), "unknown: no experiment accounts for it", ""},
 		{"threads", failure(result.Reference, "wasm"), when(func(w world) bool { return w.target == "wasm" || w.has(result.Processors, "1") }),
 			"environment: the result depends on how the machine is set up", "game.go:40"},
