@@ -37,12 +37,18 @@ func Parse(diagnostics []byte) []Match {
 	var (
 		matches []Match
 		pkg     string
+		seen    = map[[2]string]bool{}
 	)
 	for text := range strings.Lines(string(diagnostics)) {
 		text = strings.TrimRight(text, "\r\n")
 		if heading, ok := strings.CutPrefix(text, "# "); ok {
 			pkg, _, _ = strings.Cut(heading, " ") // a variant of a package has more after its path
 		}
+		// The compiler asks again and again about a site that it may not fuse.
+		if seen[[2]string{pkg, text}] {
+			continue
+		}
+		seen[[2]string{pkg, text}] = strings.Contains(text, " [DISABLED] ")
 		parts := matchLine.FindStringSubmatch(text)
 		if parts == nil {
 			continue

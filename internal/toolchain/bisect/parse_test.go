@@ -12,11 +12,14 @@ const printed = "# game\n" +
 	"# game/rules [game]\n" +
 	"no position [bisect-match 0x0000000000000001]\n" +
 	"a.go:99999999999999999999:1 [bisect-match 0x0000000000000002]\n" +
+	"a.go:4:2 [DISABLED] [bisect-match 0x0000000000000004]\n" +
+	"a.go:4:2 [DISABLED] [bisect-match 0x0000000000000004]\n" +
 	"$GOROOT/src/math/sin.go:7:1 [bisect-match 0x0000000000000003]"
 
 func TestParseReadsMatchesAndNothingElse(t *testing.T) {
 	want := []Match{
 		{"game", 0x8e51d34f40fa038a, []Frame{{`C:\my game\a.go`, 29, 20}, {"b.go", 14, 52}}},
+		{"game/rules", 4, []Frame{{"a.go", 4, 2}}},
 		{"game/rules", 3, []Frame{{"$GOROOT/src/math/sin.go", 7, 1}}},
 	}
 	if got := Parse([]byte(printed)); !reflect.DeepEqual(got, want) {

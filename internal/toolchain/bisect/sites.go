@@ -61,17 +61,7 @@ func (l *Listing) flag(pkg, pattern string) string {
 
 // Add reads the diagnostics of a build.
 func (l *Listing) Add(diagnostics []byte) {
-	// The compiler asks again and again about a site that it may not fuse.
-	type site struct {
-		pkg string
-		id  uint64
-	}
-	seen := map[site]bool{}
 	for _, match := range Parse(diagnostics) {
-		if seen[site{match.Package, match.ID}] {
-			continue
-		}
-		seen[site{match.Package, match.ID}] = true
 		var stack []Position
 		for _, frame := range match.Stack {
 			file := filepath.FromSlash(frame.File)
