@@ -123,6 +123,7 @@ func (fakeRunner) vet(context.Context) ([]vet.Finding, error) {
 // fakeExplainer returns one for the outcomes of a game with a fault, on a machine that runs amd64, arm64, 386 and wasm.
 func fakeExplainer(t *testing.T, f fault, outcomes ...result.Outcome) *explainer {
 	t.Helper()
+	t.Chdir(t.TempDir()) // The fake package has no folder for its temporary files, so they go to the current one.
 	builder := fleettest.Fake(t, func(name string) []sim.Scenario { return f.in(world{target: name}) })
 	builder.Machine.Own["wasm"] = launch.Plan{Target: builder.Machine.Own["wasm"].Target, Runner: launch.Native}
 	checker, err := check.New(t.Context(), builder, check.Options{})
