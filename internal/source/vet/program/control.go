@@ -110,15 +110,3 @@ func region(phi *ssa.Phi, value ssa.Value) *ssa.BasicBlock {
 	}
 	return start
 }
-
-// Between returns the blocks that can run after from and before to, which may be nil.
-func Between(from, to *ssa.BasicBlock) (blocks []*ssa.BasicBlock) {
-	Traverse(from.Succs, func(block *ssa.BasicBlock) []*ssa.BasicBlock {
-		if block == to {
-			return nil
-		}
-		blocks = append(blocks, block)
-		return block.Succs
-	})
-	return blocks
-}
