@@ -63,6 +63,7 @@ jobs:
         id: go
         working-directory: ${{ env.MODULE_DIR }}
         run: |
+          shopt -s nullglob # most games have no golden of a class, and a missing file would fail the step
           release=$(grep -Ehs '^(class|go|toolchain) ' go.mod goldens/*@*.golden | grep -Eow '(go)?1\.[0-9]+(\.[0-9]+)?' | tr -d go | sort -V | tail -n 1)
           echo "release=$release" >> "$GITHUB_OUTPUT"
           # A cache is saved once for each key, so jobs that build different things need different keys.
