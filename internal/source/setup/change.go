@@ -68,6 +68,10 @@ func (c *Change) WillImport(ctx context.Context) error {
 
 // Revendor brings the vendor folders up to date, if WillImport was called.
 func (c *Change) Revendor(ctx context.Context) error {
+	// A copy's stamp is vendored too, where an old one would later pass for an edit by hand.
+	if err := c.seal(); err != nil {
+		return err
+	}
 	for _, v := range c.vendors {
 		if err := v.refresh(ctx, &c.journal); err != nil {
 			return err

@@ -136,6 +136,20 @@ func TestASaveInACopyCountsAsAnEditByHand(t *testing.T) {
 	}
 }
 
+func TestAVendoredCopyCanBeChangedAgainAndAgain(t *testing.T) {
+	tr := newTree(t, gameWithLocalLib)
+	tr.write("game/main.go", "package main\nimport _ \"example.com/lib\"\n")
+	tr.goIn("game", "mod", "vendor")
+	for range 3 {
+		tr.must(tr.transact(func(c *Change) error {
+			_, err := c.Copies()
+			tr.copyLib(c)
+			return errors.Join(err, c.WillImport(t.Context()), c.Rewrite(tr.edits("game/third_party/lib/lib.go")), c.Revendor(t.Context()))
+		}))
+	}
+	tr.wantContent("game/vendor/example.com/lib/"+stampName, tr.read("game/third_party/lib/"+stampName))
+}
+
 func TestTheUndoKeepsASaveOfGoMod(t *testing.T) {
 	tr := newTree(t, gameWithLocalLib)
 	tr.wantError(tr.transact(func(c *Change) error {
