@@ -13,14 +13,21 @@ import (
 // redirectModules points the copy's go.mod and go.work back at the work tree for each module that the
 // revision does not hold: one outside the repository, a submodule, or an untracked clone.
 func (c *Copy) redirectModules(top, tree, prefix string) error {
-	// locate takes a path that is written in a file of the repository's folder dir.
-	locate := func(dir, path string) string {
+	// redirect takes a line that ends in a path, from a file of the repository's folder dir. It changes that word in
+	// place, since modfile's AddReplace would drop a module's other lines, and its SetUse would repeat lines.
+	redirect := func(dir, path string, line *modfile.Line) {
 		inRepo := filepath.Join(dir, path)
 		_, err := os.Stat(filepath.Join(tree, inRepo, "go.mod"))
-		if filepath.IsAbs(path) || filepath.IsLocal(inRepo) && err == nil {
-			return path
+		if !filepath.IsAbs(path) && (!filepath.IsLocal(inRepo) || err != nil) {
+			line.Token[len(line.Token)-1] = modfile.AutoQuote(filepath.Join(top, inRepo))
 		}
-		return filepath.Join(top, inRepo)
+	}
+	redirectReplaced := func(dir string, lines []*modfile.Replace) {
+		for _, r := range lines {
+			if r.New.Version == "" {
+				redirect(dir, r.New.Path, r.Syntax)
+			}
+		}
 	}
 
 	err := rewrite(filepath.Join(c.Dir, "go.mod"), func(text []byte) (*modfile.FileSyntax, error) {
@@ -28,12 +35,8 @@ func (c *Copy) redirectModules(top, tree, prefix string) error {
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range mod.Replace {
-			if r.New.Version == "" {
-				err = errors.Join(err, mod.AddReplace(r.Old.Path, r.Old.Version, locate(prefix, r.New.Path), ""))
-			}
-		}
-		return mod.Syntax, err
+		redirectReplaced(prefix, mod.Replace)
+		return mod.Syntax, nil
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("commit %s has no %sgo.mod", c.Commit, prefix)
@@ -45,12 +48,10 @@ func (c *Copy) redirectModules(top, tree, prefix string) error {
 			if err != nil {
 				return nil, err
 			}
-			var uses []*modfile.Use
 			for _, use := range work.Use {
-				uses = append(uses, &modfile.Use{Path: locate(dir, use.Path)})
+				redirect(dir, use.Path, use.Syntax)
 			}
-			work.SetUse(uses)
-			work.Cleanup()
+			redirectReplaced(dir, work.Replace)
 			return work.Syntax, nil
 		})
 		if errors.Is(err, fs.ErrNotExist) {

@@ -31,9 +31,9 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 	must(os.MkdirAll(module, 0o777))
 	must(os.MkdirAll(filepath.Join(top, "inside"), 0o777))
 	for name, text := range map[string]string{
-		"go.mod":           "module game\nreplace (\n\tinside => ../inside\n\toutside => ../../outside\n\tuntracked => ./clone\n)\n",
+		"go.mod":           "module game\nreplace (\n\tinside => ../inside\n\toutside => ../../outside\n\tuntracked => ./clone\n\tinside v1.0.0 => fork v1.0.1\n)\n",
 		"../inside/go.mod": "module inside\n",
-		"../go.work":       "use (\n\t./game\n\t./game/clone\n)\n",
+		"../go.work":       "use (\n\t./game\n\t./game/clone\n)\nreplace outside => ../outside\n",
 		"rules.go":         "then",
 		".gitattributes":   "rules.go export-ignore\n",
 	} {
@@ -54,7 +54,7 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 	must(err)
 	mod, err := modfile.Parse("go.mod", text, nil)
 	must(err)
-	if mod.Replace[0].New.Path != "../inside" || mod.Replace[1].New.Path != filepath.Join(filepath.Dir(top), "outside") {
+	if len(mod.Replace) != 4 || mod.Replace[0].New.Path != "../inside" || mod.Replace[1].New.Path != filepath.Join(filepath.Dir(top), "outside") {
 		t.Errorf("go.mod:\n%s", text)
 	}
 	clone := filepath.Join(module, "clone")
@@ -62,9 +62,15 @@ func TestExportsAModuleInASubfolder(t *testing.T) {
 	must(err)
 	work, err := modfile.ParseWork("go.work", text, nil)
 	must(err)
-	uses := []string{work.Use[0].Path, work.Use[1].Path}
-	if mod.Replace[2].New.Path != clone || !slices.Contains(uses, clone) || !slices.Contains(uses, "./game") {
+	var uses []string
+	for _, use := range work.Use {
+		uses = append(uses, use.Path)
+	}
+	if mod.Replace[2].New.Path != clone || !slices.Equal(uses, []string{"./game", clone}) {
 		t.Errorf("the untracked clone is at %s, and go.work uses %q", mod.Replace[2].New.Path, uses)
+	}
+	if work.Replace[0].New.Path != filepath.Join(filepath.Dir(top), "outside") {
+		t.Errorf("go.work:\n%s", text)
 	}
 	if status := run("status", "--porcelain"); status != "M  game/rules.go" {
 		t.Errorf("the index or the work tree changed: %q", status)
