@@ -54,7 +54,13 @@ type comparison struct {
 func (c comparison) play(ctx context.Context, sc protocol.Scenario) (result.Drift, error) {
 	drift := result.Drift{Scenario: sc.Name, Outcome: result.SameBits}
 	workers := [2]*client.Worker{c.old, c.rewritten}
-	traces, err := parallel.Both(func(i int) (trace.Trace, error) { return workers[i].TraceOrCrash(ctx, sc, sc.Ticks) })
+	traces, err := parallel.Both(func(i int) (trace.Trace, error) {
+		played, err := workers[i].Trace(ctx, sc, sc.Ticks)
+		if _, crashed := trace.AsCrash(err); crashed { // The check reports the new code's crash, so only the ticks before it count here.
+			return played, nil
+		}
+		return played, err
+	})
 	if err != nil {
 		return drift, err
 	}
