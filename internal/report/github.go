@@ -82,7 +82,7 @@ func failureAnnotations(report *result.Report, workspace string) []annotation {
 	var all []ranked
 	seen := map[string]int{}
 	for _, f := range failures(report) {
-		a := annotation{placeOf(f, workspace), "samebits: " + f.Scenario, strings.TrimSpace(f.String()), printable.Line(f.headline())}
+		a := annotation{placeOf(f, workspace), "samebits: " + printable.Line(f.Scenario), strings.TrimSpace(f.String()), printable.Line(f.headline())}
 		rank := [3]int{1, seen[f.Scenario], 1}
 		seen[f.Scenario]++
 		if f.Reason == result.Diverged || f.Reason == result.Crashed {

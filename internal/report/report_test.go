@@ -80,7 +80,8 @@ func TestTextTellsEachFindingOnce(t *testing.T) {
 func TestTextKeepsUsersTextInert(t *testing.T) {
 	var out strings.Builder
 	r := hostileSample(t)
-	r.Unit = hostile // as a record may have it
+	r.Unit = hostile       // as a record may have it
+	r.Uncompared = hostile // it may quote what a target printed as it failed to start
 	Text(&out, r)
 	wantInert(t, out.String(), "\n::error")
 	wantInert(t, jobSummary(r), "<script>")
@@ -89,6 +90,14 @@ func TestTextKeepsUsersTextInert(t *testing.T) {
 			t.Errorf("a GitHub runner would obey %q", line)
 		}
 	}
+}
+
+func TestAnAnnotationKeepsAScenariosNameInert(t *testing.T) {
+	r := sample(t)
+	r.Results[2].Scenario = hostile // as a record may have it
+	var log strings.Builder
+	annotate(&log, "error", failureAnnotations(r, ""), mostAnnotations)
+	wantInert(t, log.String())
 }
 
 func TestLongValuesShowWhereTheyDiffer(t *testing.T) {

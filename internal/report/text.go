@@ -109,7 +109,7 @@ func (s *Stream) End(report *result.Report) {
 		fmt.Fprintln(w, yellow("NOTE"), printable.Line("left out: "+strings.Join(report.LeftOut, ", ")))
 	}
 	if report.Uncompared != "" {
-		fmt.Fprintln(w, yellow("NOTE"), report.Uncompared)
+		fmt.Fprintln(w, yellow("NOTE"), printable.Line(report.Uncompared))
 	}
 }
 
