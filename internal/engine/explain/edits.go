@@ -122,7 +122,7 @@ func (s *editSearch) restores(ctx context.Context, undone []revision.Edit) (bool
 		return false, nil
 	}
 	s.builds++
-	s.Progress.Detail("undoing %d edits", len(undone))
+	s.Progress.Detail("edits to undo: %d", len(undone))
 	state, err := s.stateWith(ctx, revision.Undo(undone))
 	if err != nil { // Half of a change may also keep the game from starting.
 		return false, ctx.Err()

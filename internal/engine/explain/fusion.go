@@ -2,7 +2,6 @@ package explain
 
 import (
 	"context"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -45,7 +44,7 @@ func unfuseOwnCode(ctx context.Context, c *comparison) error {
 		return nil
 	}
 	if likely := c.likelyPackages(ctx); likely != nil {
-		err := c.unfusePackages(ctx, likely, fmt.Sprintf("fusion off in the %d packages whose sums it would change", len(likely)))
+		err := c.unfusePackages(ctx, likely, "fusion off in the packages whose sums it would change")
 		if err != nil || c.Cause != "" {
 			return err
 		}
