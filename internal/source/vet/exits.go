@@ -11,30 +11,19 @@ import (
 // An exit is a call from the user's code into a dependency, or a root that starts in one.
 type exit struct {
 	program.Edge
-	*beyond
+	tree   []program.Edge        // all the code of dependencies that it leads to, the nearest first
+	places map[*program.Body]int // the index of each body in the tree
 }
 
-// A beyond is all the code of dependencies that an exit leads to.
-type beyond struct {
-	tree   []program.Edge
-	places map[*program.Body]int // in the tree, which has the nearest first
-}
-
-// exits returns those of a root that no comment silences. The calls that are nearest to the state come first.
+// exits returns those of a root that no comment silences. The calls that are nearest to the state come first, and of
+// the calls of one function only the first is kept.
 func (c *collector) exits(reach *program.Reach, tree []program.Edge) (exits []exit) {
 	inDependency := func(edge program.Edge) bool { return !c.own(program.Pos(edge.To.Instrs[0])) }
-	walked := map[*program.Body]*beyond{}
+	var calls []program.Edge
 	add := func(edge program.Edge, pos token.Pos) {
-		if !inDependency(edge) || c.silenced[c.line(pos)] {
-			return
+		if inDependency(edge) && !c.silenced[c.line(pos)] {
+			calls = append(calls, edge)
 		}
-		if walked[edge.To] == nil {
-			walked[edge.To] = &beyond{reach.Walk([]*program.Body{edge.To}, inDependency), map[*program.Body]int{}}
-			for i, further := range walked[edge.To].tree {
-				walked[edge.To].places[further.To] = i
-			}
-		}
-		exits = append(exits, exit{edge, walked[edge.To]})
 	}
 	for _, into := range tree {
 		if into.From == nil {
@@ -46,13 +35,26 @@ func (c *collector) exits(reach *program.Reach, tree []program.Edge) (exits []ex
 			}
 		}
 	}
-	influence := func(way exit) program.Influence {
-		if way.From == nil {
+	influence := func(call program.Edge) program.Influence {
+		if call.From == nil {
 			return program.Direct
 		}
-		return reach.Influence(way.Site)
+		return reach.Influence(call.Site)
 	}
-	slices.SortStableFunc(exits, func(a, b exit) int { return int(influence(b)) - int(influence(a)) })
+	slices.SortStableFunc(calls, func(a, b program.Edge) int { return int(influence(b)) - int(influence(a)) })
+
+	called := map[*program.Body]bool{}
+	for _, call := range calls {
+		if called[call.To] {
+			continue
+		}
+		called[call.To] = true
+		way := exit{call, reach.Walk([]*program.Body{call.To}, inDependency), map[*program.Body]int{}}
+		for i, edge := range way.tree {
+			way.places[edge.To] = i
+		}
+		exits = append(exits, way)
+	}
 	return exits
 }
 
@@ -62,13 +64,7 @@ func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rul
 	if len(hazards) == 0 {
 		return
 	}
-	// Of the calls that lead to the same code, only the first can be taken.
-	seen := map[*beyond]bool{}
-	exits := slices.DeleteFunc(c.exits(reach, tree), func(way exit) bool {
-		repeated := seen[way.beyond]
-		seen[way.beyond] = true
-		return repeated
-	})
+	exits := c.exits(reach, tree)
 	for {
 		var best exit
 		var covered []rule.Hazard
@@ -88,19 +84,19 @@ func (c *collector) sumUp(reach *program.Reach, broken *rule.Rule, hazards []rul
 		for _, hazard := range covered {
 			c.record(reach, broken, pos, hazard, slices.Concat(path, pathTo(best.tree, hazard.Body)[1:]))
 		}
-		hazards = slices.DeleteFunc(hazards, best.holds)
+		hazards = slices.DeleteFunc(hazards, best.leadsTo)
 	}
 }
 
-func (b *beyond) holds(hazard rule.Hazard) bool {
-	_, held := b.places[hazard.Body]
+func (e exit) leadsTo(hazard rule.Hazard) bool {
+	_, held := e.places[hazard.Body]
 	return held
 }
 
-// among returns those of some hazards that it holds.
-func (b *beyond) among(hazards []rule.Hazard) (held []rule.Hazard) {
+// among returns those of some hazards that it leads to.
+func (e exit) among(hazards []rule.Hazard) (held []rule.Hazard) {
 	for _, hazard := range hazards {
-		if b.holds(hazard) {
+		if e.leadsTo(hazard) {
 			held = append(held, hazard)
 		}
 	}

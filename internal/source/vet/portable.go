@@ -55,8 +55,11 @@ func Rewrite(ctx context.Context, options Options, modules []string) (*result.Re
 		}
 	}
 	unexamined, excludedFiles := excluded.apply(s.unexamined())
-	_, excludedAssembly := excluded.apply(s.linesBreaking(rule.FloatAssembly)) // which the proof will pass over
-	plan.Excluded += excludedFiles + excludedAssembly
+	plan.Excluded += excludedFiles
+	if len(options.Exclude) > 0 { // The proof will pass over excluded assembly, so that counts too.
+		_, excludedAssembly := excluded.apply(s.linesBreaking(rule.FloatAssembly))
+		plan.Excluded += excludedAssembly
+	}
 	for _, h := range unexamined {
 		plan.Left = append(plan.Left, result.Unfixed{Position: h.Position, Why: h.Message})
 	}

@@ -16,7 +16,10 @@ import (
 // findZeroDivisions finds the conversions to signed integers that a division by zero can feed.
 func findZeroDivisions(r *program.Reach) (hazards []Hazard) {
 	for body, conversion := range openConversions(r, false) {
-		division := cmp.Or(zeroDivision(r, conversion.X, false), zeroDivision(r, conversion.X, true))
+		division := zeroDivision(r, conversion.X, false)
+		if division == nil {
+			division = zeroDivision(r, conversion.X, true)
+		}
 		if division == nil {
 			continue
 		}
